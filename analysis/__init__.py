@@ -1,0 +1,1 @@
+"""Trials and event chains, for analysts."""

@@ -1,0 +1,1 @@
+"""Shaders, controller bindings and the default study.yaml."""

@@ -1,0 +1,1 @@
+"""A study: its folder, its settings, the trials of a session and their record."""

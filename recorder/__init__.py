@@ -1,0 +1,1 @@
+"""Building scenes, recording takes and reviewing them."""

@@ -1,0 +1,1 @@
+"""Where frames go and input comes from: headset, desktop window or offscreen."""

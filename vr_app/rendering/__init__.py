@@ -1,0 +1,1 @@
+"""Drawing a View with OpenGL 3.3 core."""
