@@ -2,5 +2,6 @@
 
 from .errors import UserError
 from .scenario import Scenario
+from .scenario_file import load_scenario
 
-__all__ = ["Scenario", "UserError"]
+__all__ = ["Scenario", "UserError", "load_scenario"]

@@ -17,3 +17,10 @@ def refuse(problems: Sequence[str]) -> None:
     if len(problems) > MOST_LISTED:
         lines.append(f"... and {len(problems) - MOST_LISTED} more.")
     raise UserError("\n".join(lines))
+
+
+def refuse_newer_format(path: object, found: int, known: int) -> None:
+    if found > known:
+        raise UserError(
+            f"{path}: this has format {found}, and this cubelab reads up to {known}. Update cubelab."
+        )
