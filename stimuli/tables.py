@@ -111,7 +111,9 @@ def read_table(path: Path, columns: Sequence[str]) -> Table:
         cells = pyarrow.csv.read_csv(
             path,
             pyarrow.csv.ReadOptions(skip_rows=header_line, column_names=header, use_threads=False),
-            pyarrow.csv.ParseOptions(separator, ignore_empty_lines=False, invalid_row_handler=on_ragged_row),
+            pyarrow.csv.ParseOptions(
+                delimiter=separator, ignore_empty_lines=False, invalid_row_handler=on_ragged_row
+            ),
             pyarrow.csv.ConvertOptions(
                 include_columns=list(columns), column_types=dict.fromkeys(columns, pa.string())
             ),
