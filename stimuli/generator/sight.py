@@ -1,0 +1,20 @@
+"""What the participant can see."""
+
+import numpy as np
+
+from ..geometry import Flags, Floats, box, gap
+
+EYES = np.array([0.0, 0.55, 1.05])
+_BEAM = 0.01  # The width of a line of sight, so that a view that grazes a cube counts as blocked.
+
+
+def blocks(boxes: Floats, points: Floats) -> Flags:
+    """Whether each of the boxes (n, 10) stands between the eyes and each of the points (m, 3): (m, n)."""
+    line = EYES - points
+    length = np.linalg.norm(line, axis=-1)
+    # The shortest turn from the z axis to the line.
+    turn = np.stack([-line[:, 1], line[:, 0], np.zeros_like(length), length + line[:, 2]], axis=-1)
+    turn /= np.linalg.norm(turn, axis=-1, keepdims=True)
+    size = np.full(points.shape, _BEAM)
+    size[:, 2] = length
+    return gap(box(points + line / 2, size, turn)[:, None], boxes) < 0
