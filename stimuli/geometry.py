@@ -2,9 +2,11 @@
 
 A box is ten numbers in the order of a track file: centre, quaternion (scalar last) and full edge
 lengths. Metres, y up, right-handed. Functions take arrays of shape (..., 10) and broadcast.
+The sums themselves are in `Solids`, for callers that ask many questions about the same boxes.
 """
 
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -17,8 +19,12 @@ ROTATION = slice(3, 7)
 SIZE = slice(7, 10)
 UPRIGHT = (0.0, 0.0, 0.0, 1.0)
 
+# A nanometre, or a nanosecond. Comparisons allow this much, so that rounding never decides a tie.
+SLACK = 1e-9
+
 _CORNER_SIGNS = np.array(list(product((-0.5, 0.5), repeat=3)))
-_NEXT, _AFTER = [1, 2, 0], [2, 0, 1]
+_ROUND = np.array([1, 2, 0, 1])
+_NEXT, _AFTER = slice(0, 3), slice(1, 4)
 
 
 def box(centre: ArrayLike, size: ArrayLike, rotation: ArrayLike = UPRIGHT) -> Floats:
@@ -30,17 +36,8 @@ def box(centre: ArrayLike, size: ArrayLike, rotation: ArrayLike = UPRIGHT) -> Fl
 
 
 def axes(boxes: Floats) -> Floats:
-    """Rotation matrices (..., 3, 3); column i is the direction of edge i.
-
-    Written out because the frame loop calls it, where SciPy's checks cost more than the sums.
-    """
-    x, y, z, w = (boxes[..., i] for i in range(3, 7))
-    cells = (
-        *(0.5 - y * y - z * z, x * y - z * w, x * z + y * w),
-        *(x * y + z * w, 0.5 - x * x - z * z, y * z - x * w),
-        *(x * z - y * w, y * z + x * w, 0.5 - x * x - y * y),
-    )
-    return 2 * np.stack(cells, axis=-1).reshape(*boxes.shape[:-1], 3, 3)
+    """Rotation matrices (..., 3, 3); column i is the direction of edge i."""
+    return _numbers_last(_numbers_last(_solids(boxes).axes))
 
 
 def corners(boxes: Floats) -> Floats:
@@ -51,38 +48,22 @@ def corners(boxes: Floats) -> Floats:
 
 def bounds(boxes: Floats) -> tuple[Floats, Floats]:
     """The low and the high corner, each (..., 3), of the axis-aligned bounds."""
-    reach = _times(np.abs(axes(boxes)), boxes[..., SIZE]) / 2
-    return boxes[..., CENTRE] - reach, boxes[..., CENTRE] + reach
+    low, high = _solids(boxes).bounds()
+    return _numbers_last(low), _numbers_last(high)
 
 
 def gap(a: Floats, b: Floats) -> Floats:
     """The widest separation over the 15 separating axes; negative is the depth of the overlap.
 
     This is the true distance where a face, or a pair of crossing edges, is nearest. From corner to
-    corner it is less, by a factor of up to the root of 3 for boxes that are aligned.
+    corner it is less, by a factor of up to the root of 3.
     """
-    turn, offset = _seen_from(a, b)
-    half_a, half_b, spread = a[..., SIZE] / 2, b[..., SIZE] / 2, np.abs(turn)
-    faces_a = np.abs(offset) - half_a - _times(spread, half_b)
-    faces_b = np.abs(_times(turn.swapaxes(-1, -2), offset)) - half_b - _times(spread.swapaxes(-1, -2), half_a)
-
-    # Cell (i, j) is the axis at right angles to edge i of a and edge j of b.
-    apart = np.abs(
-        offset[..., _AFTER, None] * turn[..., _NEXT, :] - offset[..., _NEXT, None] * turn[..., _AFTER, :]
-    )
-    apart -= (
-        half_a[..., _NEXT, None] * spread[..., _AFTER, :] + half_a[..., _AFTER, None] * spread[..., _NEXT, :]
-    )
-    apart -= half_b[..., None, _NEXT] * spread[..., _AFTER] + half_b[..., None, _AFTER] * spread[..., _NEXT]
-    length = np.hypot(turn[..., _NEXT, :], turn[..., _AFTER, :])
-    edges = np.divide(apart, length, out=np.full(apart.shape, -np.inf), where=length > 1e-6)
-    return np.maximum(np.maximum(faces_a, faces_b).max(axis=-1), edges.max(axis=(-1, -2)))
+    return _solids(a, b.ndim).gap(_solids(b, a.ndim))
 
 
 def protrusion(inner: Floats, outer: Floats) -> Floats:
     """How far `inner` sticks out past a face of `outer`; zero or less where it is wholly enclosed."""
-    turn, offset = _seen_from(outer, inner)
-    return (np.abs(offset) + (_times(np.abs(turn), inner[..., SIZE]) - outer[..., SIZE]) / 2).max(axis=-1)
+    return _solids(inner, outer.ndim).protrusion(_solids(outer, inner.ndim))
 
 
 def blend(a: Floats, b: Floats, share: float | Floats) -> Floats:
@@ -99,11 +80,97 @@ def blend(a: Floats, b: Floats, share: float | Floats) -> Floats:
     return mixed
 
 
-def _seen_from(a: Floats, b: Floats) -> tuple[Floats, Floats]:
-    """The axes and the centre of b, in the frame of a."""
-    to_a = axes(a).swapaxes(-1, -2)
-    return to_a @ axes(b), _times(to_a, b[..., CENTRE] - a[..., CENTRE])
+class Solids(NamedTuple):
+    """Boxes with their rotation worked out: centre (3, ...), half edges (3, ...), axes (3, 3, ...).
+
+    The coordinates come first, so that every sum runs along long rows, where NumPy is fastest.
+    """
+
+    centre: Floats
+    half: Floats
+    axes: Floats
+
+    @classmethod
+    def of(cls, numbers: Floats) -> "Solids":
+        """From boxes whose ten numbers come first, (10, ...)."""
+        x, y, z, w = numbers[ROTATION]
+        scale = 2 / (x * x + y * y + z * z + w * w)
+        x2, y2, z2 = x * scale, y * scale, z * scale
+        turn = np.empty((3, 3, *numbers.shape[1:]))
+        xx, yy, zz = x * x2, y * y2, z * z2
+        turn[0, 0], turn[1, 1], turn[2, 2] = 1 - yy - zz, 1 - xx - zz, 1 - xx - yy
+        for i, j, even, odd in ((1, 0, x * y2, w * z2), (0, 2, x * z2, w * y2), (2, 1, y * z2, w * x2)):
+            turn[i, j], turn[j, i] = even + odd, even - odd
+        return cls(numbers[CENTRE], numbers[SIZE] * 0.5, turn)
+
+    def take(self, index: NDArray[np.intp]) -> "Solids":
+        """Some of the boxes, by their places in the flattened array."""
+        return Solids(
+            self.centre.reshape(3, -1).take(index, axis=-1),
+            self.half.reshape(3, -1).take(index, axis=-1),
+            self.axes.reshape(3, 3, -1).take(index, axis=-1),
+        )
+
+    def bounds(self) -> tuple[Floats, Floats]:
+        reach = _times(np.abs(self.axes), self.half)
+        return self.centre - reach, self.centre + reach
+
+    def gap(self, other: "Solids") -> Floats:
+        turn, offset = other._seen_from(self)
+        spread = np.abs(turn)
+        own_faces = np.abs(offset) - self.half - _times(spread, other.half)
+        other_faces = np.abs(_back(turn, offset)) - other.half - _back(spread, self.half)
+
+        # Cell (i, j) is the axis at right angles to edge i of this box and edge j of the other.
+        rows, offset, half = turn[_ROUND], offset[_ROUND, None], self.half[_ROUND, None]
+        apart = np.abs(offset[_AFTER] * rows[_NEXT] - offset[_NEXT] * rows[_AFTER])
+        rows = np.abs(rows)
+        apart -= half[_NEXT] * rows[_AFTER] + half[_AFTER] * rows[_NEXT]
+        columns, half = spread[:, _ROUND], other.half[_ROUND]
+        apart -= half[_NEXT] * columns[:, _AFTER] + half[_AFTER] * columns[:, _NEXT]
+        rows *= rows
+        sine = np.sqrt(rows[_NEXT] + rows[_AFTER])
+        edges = np.where(sine > 1e-6, apart / np.maximum(sine, 1e-6), -np.inf)
+        return np.maximum(np.maximum(own_faces, other_faces).max(axis=0), edges.max(axis=(0, 1)))
+
+    def gap_at_most(self, other: "Solids") -> Floats:
+        """A quick upper limit on the gap, which is tight where this box lies flat on the other.
+
+        It is the distance from this box to the point of the other that is nearest to its centre.
+        """
+        centre = _back(other.axes, self.centre - other.centre)
+        step = np.minimum(np.maximum(centre, -other.half), other.half) - centre
+        outside = np.maximum(np.abs(_back(self.axes, _times(other.axes, step))) - self.half, 0)
+        return length(outside)
+
+    def protrusion(self, outer: "Solids") -> Floats:
+        turn, offset = self._seen_from(outer)
+        return (np.abs(offset) + _times(np.abs(turn), self.half) - outer.half).max(axis=0)
+
+    def _seen_from(self, other: "Solids") -> tuple[Floats, Floats]:
+        """The axes and the centre of this box, in the frame of the other."""
+        turn = np.einsum("ki...,kj...->ij...", other.axes, self.axes)
+        return turn, _back(other.axes, self.centre - other.centre)
+
+
+def length(vectors: Floats) -> Floats:
+    """The lengths of vectors whose coordinates come first, (3, ...)."""
+    return np.sqrt(np.einsum("i...,i...->...", vectors, vectors))
+
+
+def _solids(boxes: Floats, ndim: int = 1) -> Solids:
+    """Boxes (..., 10) as solids that broadcast against those of an array with `ndim` dimensions."""
+    boxes = boxes[(None,) * (ndim - boxes.ndim)]
+    return Solids.of(np.ascontiguousarray(boxes.transpose(-1, *range(boxes.ndim - 1))))
+
+
+def _numbers_last(array: Floats) -> Floats:
+    return array.transpose(*range(1, array.ndim), 0)
 
 
 def _times(matrices: Floats, vectors: Floats) -> Floats:
-    return np.einsum("...ij,...j->...i", matrices, vectors)
+    return np.einsum("ij...,j...->i...", matrices, vectors)
+
+
+def _back(matrices: Floats, vectors: Floats) -> Floats:
+    return np.einsum("ji...,j...->i...", matrices, vectors)

@@ -47,3 +47,6 @@ class Thresholds:
                 "Make it at least as large."
             )
         refuse(problems)
+
+
+DEFAULTS = Thresholds()
