@@ -1,4 +1,4 @@
-"""Generated scenarios of the ten actions of Ziaeetabar et al. (2020), section 5.3."""
+"""Generated scenarios of the ten actions in section 5.3 of the eSEC paper."""
 
 from .scenarios import ACTIONS, generate
 

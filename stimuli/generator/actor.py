@@ -7,18 +7,26 @@ They are planned in the channels of a `Motion`:
     away, wrist, free   the hand: its offset from the grasp; its turn against the cube; how freely it sways
 """
 
+from collections.abc import Sequence
+from typing import TypeVar
+
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from ..geometry import CENTRE, Floats, axes
+from ..geometry import CENTRE, ROTATION, Floats, axes, box
 from .grasps import SIDES, UP, Grasp, draw_grasp
 from .layout import FLAT, Layout, above
 from .motion import Motion, Pace
 from .person import Person, off_table
 from .room import free_place, highest_on_way
+from .sight import blocks
 
 HOVER = 0.035  # A cube comes straight down from this height, and goes straight up to it.
 QUARTER = np.pi / 2
+
+_FROM_THE_SIDE = 0.7  # How often a grasp from the side is tried; not all of them fit.
+
+_Option = TypeVar("_Option")
 
 
 class Actor:
@@ -39,17 +47,27 @@ class Actor:
         self.partner: int | None = None
         self.pieces: Floats | None = None
 
+    def pick(self, options: Sequence[_Option]) -> _Option:
+        return options[int(self.rng.integers(len(options)))]
+
     def take(
-        self, cube: int, faces: list[Floats] | None = None, sunk: float = 0.0, falls_on: Floats | None = None
+        self, cube: int, sides: Floats = SIDES, sunk: float = 0.0, falls_on: Floats | None = None
     ) -> None:
-        """Enter and take hold of a cube. The other arguments are those of `draw_grasp`."""
-        person, size, start = self.person, self.layout.sizes[cube], self.layout.boxes[cube]
+        """Enter and take hold of a cube, from above or by one of those sides.
+
+        `sunk` and `falls_on` are as in `draw_grasp`.
+        """
+        person, rng = self.person, self.rng
+        size, start = self.layout.sizes[cube], self.layout.boxes[cube]
         frame = axes(start)
-        if faces is None:
-            near = SIDES[SIDES @ frame.T @ (person.start - start[CENTRE]) > 0]
-            faces = [UP, *near]
+        # The side that faces the person is the likeliest.
+        handy = sides @ frame.T @ (person.start - start[CENTRE]) + rng.normal(0, 0.3, len(sides))
+        faces = sides[np.argsort(-handy)[:2]] if rng.random() < _FROM_THE_SIDE else []
         self.cube = cube
-        self.grasp = draw_grasp(size, person.size, faces, self.rng, sunk, falls_on)
+        for face in (*faces, UP):
+            self.grasp = draw_grasp(size, person.size, face, rng, sunk, falls_on)
+            if self.grasp.face[1] or not self._hides(start[CENTRE] + frame @ self.grasp.centre):
+                break
         self.pivot = (-UP if falls_on is None else falls_on - UP) * size / 2
         hold, yaw = start[CENTRE] + frame @ self.grasp.centre, self.layout.yaws[cube]
         self.motion = Motion(
@@ -67,13 +85,19 @@ class Actor:
         self._reach(hold, frame @ self.grasp.face)
         self.rest()
 
+    def _hides(self, hold: Floats) -> bool:
+        """Whether a hand there would hide the cube from the participant, or the cube the hand."""
+        cube = self.layout.boxes[self.cube]
+        pair = np.array([box(hold, np.full(3, self.person.size), cube[ROTATION]), cube])
+        return bool(blocks(pair, pair[::-1, CENTRE]).diagonal().any())
+
     def _reach(self, hold: Floats, outward: Floats) -> None:
         rng, motion = self.rng, self.motion
         before = outward * rng.uniform(0.03, 0.045)
         over = before + UP * rng.uniform(0.05, 0.11)
         overlap = rng.uniform(0.35, 0.5)
         if rng.random() < 0.25:  # It makes for another cube first, and thinks again.
-            other = rng.choice([i for i in self.layout.free if i != self.cube])
+            other = self.pick([i for i in self.layout.free if i != self.cube])
             wrong = above(self.layout.places[other], rng.uniform(0.25, 0.3)) - hold
             self._move_hand(wrong + (motion["away"] - wrong) * rng.uniform(0.2, 0.5), overlap, Pace.REACH)
             overlap = rng.uniform(0, 0.3)

@@ -25,17 +25,16 @@ class Grasp(NamedTuple):
 def draw_grasp(
     size: Floats,
     hand: float,
-    faces: list[Floats],
+    face: Floats,
     rng: np.random.Generator,
     sunk: float = 0.0,
     falls_on: Floats | None = None,
 ) -> Grasp:
-    """A grasp on one of those faces, or from above where the cube is too low for that.
+    """A grasp on that face, or from above where the cube is too low for that.
 
     sunk: how deep the cube will sink into another.
     falls_on: the face that it will be laid on.
     """
-    face = faces[rng.integers(len(faces))]
     lowest = sunk + HAND_MARGIN + (hand - size[1]) / 2
     highest = (size[1] + hand) / 2 - _LEAST_HOLD
     if lowest > highest:

@@ -18,7 +18,7 @@ def hide(actor: Actor) -> None:
     def slack(cover: int, target: int) -> float:
         return (sizes[cover, FLAT].min() - sizes[target, FLAT].max()) / 2 - COVER_MARGIN
 
-    cover, target = rng.choice(
+    cover, target = actor.pick(
         [
             (cover, target)
             for cover in layout.free
@@ -44,7 +44,7 @@ def uncover(actor: Actor) -> None:
 def put_on_top(actor: Actor) -> None:
     layout, rng = actor.layout, actor.rng
     widths = layout.sizes[:, FLAT]
-    cube, base = rng.choice(
+    cube, base = actor.pick(
         [
             (cube, base)
             for cube in layout.free
@@ -66,15 +66,15 @@ def take_down(actor: Actor) -> None:
 
 def lay(actor: Actor) -> None:
     layout, rng, sizes = actor.layout, actor.rng, actor.layout.sizes
-    ways = []
+    ways: list[tuple[int, int]] = []
     for cube in layout.free:
-        slender = sizes[cube, 1] > 1.3 * np.abs(SIDES) @ sizes[cube]
+        slender = sizes[cube, 1] > np.maximum(0.07, 1.5 * np.abs(SIDES) @ sizes[cube])
         if slender.any():
             sides = np.flatnonzero(slender & open_sides(layout, cube, sizes[cube, 1] + 0.03))
-            ways += [(cube, side) for side in sides]
-    cube, side = rng.choice(ways)
+            ways += [(cube, side) for side in sides.tolist()]
+    cube, side = actor.pick(ways)
     front = SIDES[side]
-    actor.take(cube, [UP, *np.delete(SIDES, side, axis=0)], falls_on=front)
+    actor.take(cube, np.delete(SIDES, side, axis=0), falls_on=front)
     upright = actor.motion["turn"]
     tip = np.array([rng.normal(0, 0.08), front[2] * QUARTER, -front[0] * QUARTER])
     for share in _shares(rng.integers(1, 4), rng):
@@ -87,13 +87,13 @@ def push(actor: Actor) -> None:
     layout, rng = actor.layout, actor.rng
     cube, side, length = next(
         (cube, side, length)
-        for cube in rng.permutation(layout.free)
+        for cube in rng.permutation(layout.free).tolist()
         for length in (rng.uniform(0.16, 0.36), rng.uniform(0.12, 0.2))
-        for side in rng.permutation(np.flatnonzero(open_sides(layout, cube, length)))
+        for side in rng.permutation(np.flatnonzero(open_sides(layout, cube, length))).tolist()
     )
-    actor.take(cube, [-SIDES[side]] * 3 + [UP])
+    actor.take(cube, -SIDES[[side]])
     motion = actor.motion
-    start, yaw = motion["foot"], layout.yaws[cube]
+    start, yaw = motion["foot"], float(layout.yaws[cube])
     course = yaw + side * QUARTER + rng.normal(0, 0.05)
     for share in _shares(rng.integers(1, 4), rng):
         foot = start + above(heading(course) * length * share, 0)
@@ -105,7 +105,7 @@ def push(actor: Actor) -> None:
 
 def shake(actor: Actor) -> None:
     layout, rng = actor.layout, actor.rng
-    cube = rng.choice(layout.free)
+    cube = actor.pick(layout.free)
     actor.take(cube)
     motion, home = actor.motion, layout.places[cube]
     slope = rng.choice([0, rng.uniform(0, QUARTER), QUARTER]) + rng.normal(0, 0.1)

@@ -89,7 +89,7 @@ def deal_layout(rng: np.random.Generator) -> Layout:
     upper = (_SMALL, _MEDIUM)[rng.integers(2)]
     kinds = np.array([_TALL, _LARGE, _LARGE, _MEDIUM, _SMALL, *extras, upper, _SMALL])
     sizes = rng.uniform(kinds[:, 0], kinds[:, 1])
-    cover, empty, base, small, top, hidden = 1, 2, 3, 4, len(sizes) - 2, len(sizes) - 1
+    tall, cover, empty, base, small, top, hidden = 0, 1, 2, 3, 4, len(sizes) - 2, len(sizes) - 1
 
     room = _radii(sizes[:top])
     room[base] = _radii(sizes[[base, top]]).max() + 0.01
@@ -103,15 +103,16 @@ def deal_layout(rng: np.random.Generator) -> Layout:
     while True:
         yaws = rng.uniform(-np.pi, np.pi, len(sizes))
         yaws[hidden] = yaws[cover]
-        scattered = _scatter(room, yaws[0], rng)
+        scattered = _scatter(room, yaws[tall], rng)
         if scattered is None:
             continue
         clearing, places = scattered
         places = np.vstack([places, places[base] + shift, places[cover] + astray])
         boxes = box(above(places, heights), sizes, turned(yaws))
-        blocked = blocks(boxes[:hidden], np.vstack([boxes[:hidden, CENTRE], above(clearing, 0.02)]))
-        np.fill_diagonal(blocked, False)
-        blocked[base, top] = blocked[top, base] = False
+        lane = above(np.linspace(places[tall], clearing, 3)[1:], 0.015)
+        blocked = blocks(boxes[:hidden], np.vstack([boxes[:, CENTRE], lane]))
+        blocked[range(hidden), range(hidden)] = False
+        blocked[base, top] = blocked[top, base] = blocked[hidden, cover] = blocked[-2, tall] = False
         if not blocked.any():
             break
 
@@ -133,11 +134,16 @@ def heading(yaws: ArrayLike) -> Floats:
     return np.stack([np.sin(yaws), np.cos(yaws)], axis=-1)
 
 
-def turned(yaws: Floats) -> Floats:
-    """The quaternions (..., 4) of turns about the vertical."""
-    rotations = np.zeros((*yaws.shape, 4))
-    rotations[..., 1], rotations[..., 3] = np.sin(yaws / 2), np.cos(yaws / 2)
-    return rotations
+def turned(yaw: ArrayLike, pitch: ArrayLike = 0.0, roll: ArrayLike = 0.0) -> Floats:
+    """The quaternions (..., 4) of turns about y, then the new x, then the new z.
+
+    Written out because SciPy's `from_euler` would take a quarter of the generator's time.
+    """
+    halves = [np.asarray(angle) / 2 for angle in (yaw, pitch, roll)]
+    (cy, cx, cz), (sy, sx, sz) = map(np.cos, halves), map(np.sin, halves)
+    x, y = cy * sx * cz + sy * cx * sz, sy * cx * cz - cy * sx * sz
+    z, w = cy * cx * sz - sy * sx * cz, cy * cx * cz + sy * sx * sz
+    return np.stack([x, y, z, w], axis=-1)
 
 
 def _radii(sizes: Floats) -> Floats:

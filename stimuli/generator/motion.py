@@ -12,11 +12,14 @@ from numpy.typing import ArrayLike
 
 from ..geometry import Floats
 
+_HURRIED = 0.65  # The stretch below which a reach is hurried too.
+
 
 class Pace(Enum):
     """How a step answers to a stretch: the power of the stretch that its time is multiplied by.
 
-    A `REACH` is never slowed, so that it does not tell how long the action will be.
+    A `REACH` is never slowed, and hurried only in the shortest takes, so that it does not tell how long
+    the action will be.
     """
 
     FIXED = 0.0
@@ -87,11 +90,14 @@ class Motion:
     def play(self, times: Floats) -> Played:
         """The motion at those times, paced so that it ends with them."""
         seconds, ends = self._fit(float(times[-1]))
-        share = np.clip((times[:, None] - ends) / seconds + 1, 0, 1)
-        done = share * share * share * (10 + share * (6 * share - 15))
-        values = self._start + done @ np.array([step.change for step in self._steps])
-        values += (4 * done * (1 - done)) @ np.array([step.bow for step in self._steps])
+        firsts = times.searchsorted(ends - seconds)
         frames = np.minimum(times.searchsorted(ends), len(times) - 1)
+        values = np.tile(self._start, (len(times), 1))
+        for step, first, last, end, length in zip(self._steps, firsts, frames, ends, seconds, strict=True):
+            share = (times[first:last, None] - end) / length + 1
+            done = share**3 * (10 + share * (6 * share - 15))
+            values[first:last] += done * (step.change + 4 * (1 - done) * step.bow)
+            values[last:] += step.change
         return Played(
             {name: values[:, columns] for name, columns in self._columns.items()},
             {name: int(frames[step]) for name, step in self._marks.items()},
@@ -102,10 +108,11 @@ class Motion:
         natural = np.array([step.seconds for step in self._steps])
         overlaps = np.array([step.overlap for step in self._steps])
         powers = np.array([step.pace.value for step in self._steps])
-        longest = np.where([step.pace is Pace.REACH for step in self._steps], natural, np.inf)
+        reaches = np.array([step.pace is Pace.REACH for step in self._steps])
 
         def timing(stretch: Floats) -> tuple[Floats, Floats]:
-            seconds = np.minimum(natural * stretch[..., None] ** powers, longest)
+            stretch = np.where(reaches, np.minimum(stretch[..., None] / _HURRIED, 1), stretch[..., None])
+            seconds = natural * stretch**powers
             early = overlaps * np.minimum(seconds, np.roll(seconds, 1, axis=-1))
             return seconds, np.cumsum(seconds - early, axis=-1)
 

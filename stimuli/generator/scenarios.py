@@ -11,7 +11,7 @@ from .actor import Actor
 from .durations import draw_duration
 from .layout import TABLE, deal_layout
 from .person import draw_person
-from .takes import Take, find_fault, play
+from .takes import Take, find_fault, is_blocked, play
 
 FRAME_RATE = 60
 
@@ -29,6 +29,7 @@ _PLANS = {
 }
 ACTIONS = tuple(_PLANS)
 
+_TAKES_FOR_A_CLEAR_VIEW = 60
 _MOST_TAKES = 1000
 
 
@@ -43,12 +44,14 @@ def generate(action: str, rng: np.random.Generator) -> Scenario:
     layout, person = deal_layout(rng), draw_person(rng)
     duration = draw_duration(action, rng)
     times = np.arange(round(duration * FRAME_RATE) + 1) / FRAME_RATE
-    fault = None
-    for _ in range(_MOST_TAKES):
+    sway, fault = person.sway(times), None
+    for attempt in range(_MOST_TAKES):
         actor = Actor(layout, person, duration, rng)
         _PLANS[action](actor)
         actor.leave()
-        take = play(actor, times)
+        take = play(actor, times, sway)
+        if attempt < _TAKES_FOR_A_CLEAR_VIEW and is_blocked(actor, take):
+            continue
         fault = find_fault(actor, take, times)
         if fault is None:
             return _assemble(actor, take, times)

@@ -7,7 +7,7 @@ from scipy.spatial.transform import Rotation
 
 from ..geometry import CENTRE, Floats, bounds, box, gap
 from .actor import Actor
-from .layout import TABLE, above, heading
+from .layout import TABLE, above, heading, turned
 from .sight import blocks
 
 CLEARANCE = 0.012  # What is not meant to touch stays this far apart. Event chains let go at 8 mm.
@@ -24,18 +24,18 @@ class Take(NamedTuple):
     marks: dict[str, int]
 
 
-def play(actor: Actor, times: Floats) -> Take:
+def play(actor: Actor, times: Floats, sway: Floats) -> Take:
+    """The plan at those times, with the person's sway (F, 6) on whatever is in the air."""
     channels, marks = actor.motion.play(times)
-    sway = actor.person.sway(times)
     held = sway * channels["sway"]
     free = sway * (_GRIP_SWAY + (1 - _GRIP_SWAY) * channels["free"])
 
-    turn = Rotation.from_euler("YXZ", channels["turn"] + held[:, 3:])
+    turn = Rotation.from_quat(turned(*(channels["turn"] + held[:, 3:]).T))
     circle = above(heading(channels["angle"][:, 0]) * channels["radius"], 0)
     foot, frame = channels["foot"] + circle + held[:, :3], turn.as_matrix()
     cube = box(foot - frame @ actor.pivot, actor.layout.sizes[actor.cube], turn.as_quat())
 
-    wrist = turn * Rotation.from_euler("YXZ", channels["wrist"] + free[:, 3:])
+    wrist = turn * Rotation.from_quat(turned(*(channels["wrist"] + free[:, 3:]).T))
     centre = cube[:, CENTRE] + frame @ actor.grasp.centre + channels["away"] + free[:, :3]
     return Take(box(centre, np.full(3, actor.person.size), wrist.as_quat()), cube, marks)
 
@@ -49,8 +49,6 @@ def find_fault(actor: Actor, take: Take, times: Floats) -> str | None:
 
     if (np.linalg.norm(np.diff(hand[:, CENTRE], axis=0), axis=-1) > FASTEST * np.diff(times)).any():
         return "the hand is too fast"
-    if _is_blocked(take, standing[~partner]):
-        return "a contact is out of sight"
     if _near(hand, np.vstack([standing, TABLE]))[0].size:
         return "the hand brushes something"
 
@@ -65,12 +63,11 @@ def find_fault(actor: Actor, take: Take, times: Floats) -> str | None:
     return None
 
 
-def _is_blocked(take: Take, bystanders: Floats) -> bool:
-    """Whether a bystander hides the hand or its cube at a key moment, or one of these hides the other."""
+def is_blocked(actor: Actor, take: Take) -> bool:
+    """Whether a bystander hides the hand or its cube at a key moment."""
+    bystanders = np.delete(actor.layout.boxes, [i for i in (actor.cube, actor.partner) if i is not None], 0)
     frames = [take.marks[name] for name in ("grasp", "meet", "divide", "release") if name in take.marks]
-    pair = np.vstack([take.hand[frames], take.cube[frames]])
-    blocked = blocks(np.vstack([take.cube[frames[0]], take.hand[frames[0]], bystanders]), pair[:, CENTRE])
-    return bool(blocked[:, 2:].any() or blocked[0, 0] or blocked[len(frames), 1])
+    return bool(blocks(bystanders, np.vstack([take.hand[frames, CENTRE], take.cube[frames, CENTRE]])).any())
 
 
 def _near(moving: Floats, standing: Floats) -> tuple[np.ndarray, np.ndarray]:

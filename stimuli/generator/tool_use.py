@@ -8,7 +8,7 @@ from .grasps import HAND_MARGIN, UP
 from .layout import FLAT, above, heading
 from .motion import Pace
 
-_KERF = 0.014  # The gap between the pieces: wide enough to see, and narrower than any tool.
+_WIDEST_CUT = 0.025  # The gap between the pieces. The tool is always wider, and touches both.
 _FIRM = 0.003  # How far a tool presses into a cube that it rests on.
 _LEAST_CIRCLE = 0.014
 
@@ -48,7 +48,7 @@ def stir(actor: Actor) -> None:
     def room(tool: int, target: int) -> float:
         return layout.sizes[target, FLAT].min() / 2 - layout.radii[tool] - 0.004
 
-    tool, target = rng.choice(
+    tool, target = actor.pick(
         [(a, b) for a in layout.free for b in layout.free if room(a, b) > _LEAST_CIRCLE]
     )
     depth = _deepest(actor, tool, target) * rng.uniform(0.75, 1)
@@ -92,14 +92,15 @@ def _set_tool_on_target(actor: Actor) -> tuple[float, Floats]:
     """
     layout, rng, sizes = actor.layout, actor.rng, actor.layout.sizes
     targets = [i for i in layout.free if sizes[i, FLAT].max() > 0.05]
-    tool, target = rng.choice([(a, b) for a in layout.free for b in targets if a != b])
+    tool, target = actor.pick([(a, b) for a in layout.free for b in targets if a != b])
     depth = _deepest(actor, tool, target) * rng.uniform(0.8, 1)
 
     longer = 0 if sizes[target, 0] > sizes[target, 2] else 2
     course = layout.yaws[target] + QUARTER * (longer == 2)
     across, length = heading(course + QUARTER), sizes[target, longer]
     share = rng.uniform(0.42, 0.58)
-    lengths = np.array([share, 1 - share]) * length - _KERF / 2
+    kerf = min(_WIDEST_CUT, 0.27 * length, sizes[tool, FLAT].min() - 0.012)
+    lengths = np.array([share, 1 - share]) * length - kerf / 2
     piece_sizes = np.tile(sizes[target], (2, 1))
     piece_sizes[:, longer] = lengths
     places = layout.places[target] + np.outer((length - lengths) / 2 * (-1, 1), across)
