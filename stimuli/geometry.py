@@ -18,6 +18,7 @@ CENTRE = slice(0, 3)
 ROTATION = slice(3, 7)
 SIZE = slice(7, 10)
 UPRIGHT = (0.0, 0.0, 0.0, 1.0)
+SIDES = np.array([0, 2, 3, 5])  # The upright four of the six walls; see `overlaps`.
 
 # A nanometre, or a nanosecond. Comparisons allow this much, so that rounding never decides a tie.
 SLACK = 1e-9
@@ -48,8 +49,8 @@ def corners(boxes: Floats) -> Floats:
 
 def bounds(boxes: Floats) -> tuple[Floats, Floats]:
     """The low and the high corner, each (..., 3), of the axis-aligned bounds."""
-    low, high = _solids(boxes).bounds()
-    return _numbers_last(low), _numbers_last(high)
+    reach = _numbers_last(_solids(boxes).reach())
+    return boxes[..., CENTRE] - reach, boxes[..., CENTRE] + reach
 
 
 def gap(a: Floats, b: Floats) -> Floats:
@@ -111,9 +112,9 @@ class Solids(NamedTuple):
             self.axes.reshape(3, 3, -1).take(index, axis=-1),
         )
 
-    def bounds(self) -> tuple[Floats, Floats]:
-        reach = _times(np.abs(self.axes), self.half)
-        return self.centre - reach, self.centre + reach
+    def reach(self) -> Floats:
+        """From the centre to the high corner of the axis-aligned bounds, (3, ...)."""
+        return _times(np.abs(self.axes), self.half)
 
     def gap(self, other: "Solids") -> Floats:
         turn, offset = other._seen_from(self)
@@ -151,6 +152,15 @@ class Solids(NamedTuple):
         """The axes and the centre of this box, in the frame of the other."""
         turn = np.einsum("ki...,kj...->ij...", other.axes, self.axes)
         return turn, _back(other.axes, self.centre - other.centre)
+
+
+def overlaps(a: Floats, b: Floats) -> Floats:
+    """What two sets of walls (n, 6, ...) share along x, y and z, (n, 3, ...); negative where apart.
+
+    Walls are axis-aligned bounds measured outwards: minus the low corner, then the high corner.
+    """
+    nearer = np.minimum(a, b)
+    return nearer[:, :3] + nearer[:, 3:]
 
 
 def length(vectors: Floats) -> Floats:

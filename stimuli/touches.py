@@ -4,21 +4,25 @@ Arrays are (objects, frames) or (pairs, frames). Metres and seconds. Each frame'
 frame and earlier ones alone. While an object is absent or hidden, its touches stay as they were last seen.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .geometry import CENTRE, SIZE, SLACK, Flags, Floats, Solids, gap, protrusion
+from .geometry import CENTRE, SIDES, SIZE, SLACK, Flags, Floats, Solids, gap, overlaps, protrusion
 from .scenario import Scenario
 from .thresholds import DEFAULTS, Thresholds
 
 Indices = NDArray[np.intp]
+Verdicts = NDArray[np.int8]
 
-FRAMES_AT_ONCE = 1024
-_UNMET = -1
+FRAMES_AT_ONCE = 2048
+_UNKNOWN, _ON, _BETWEEN, _OFF = range(4)
+
+# Once it has freed one large block, glibc keeps small ones for reuse instead of mapping them afresh for
+# every scenario, which took a third of the time. The block is never touched, so it costs no memory.
+np.empty(2**24, dtype=np.uint8)
 
 
 class TouchEvent(NamedTuple):
@@ -48,11 +52,17 @@ class Division(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Touches:
-    """seen: (N, F), present and not hidden. emerging: (N, F), the frame where a cube leaves its cover."""
+    """What happens between N objects in F frames.
+
+    walls: (N, 6, F), their bounds as in `geometry.overlaps`; NaN where absent.
+    seen: (N, F), present and not hidden.
+    emerged: the frame and the cube, each time that one comes out of its cover.
+    """
 
     scenario: Scenario
+    walls: Floats
     seen: Flags
-    emerging: Flags
+    emerged: list[tuple[int, int]]
     changes: dict[frozenset[int], list[Change]]
     divisions: list[Division]
 
@@ -97,142 +107,155 @@ def touch_events(scenario: Scenario, thresholds: Thresholds = DEFAULTS) -> list[
 def find_touches(scenario: Scenario, thresholds: Thresholds = DEFAULTS) -> Touches:
     """Follow all pairs through a scenario, a stretch of frames at a time so that memory stays small."""
     frames, count = scenario.present.shape
-    is_cube = np.zeros(count, dtype=bool)
-    is_cube[scenario.cubes] = True
-    covers, contacts = np.full((2, count, count), _UNMET, dtype=np.int8)
-    contacts[scenario.hand] = contacts[:, scenario.hand] = 0  # Table 1: it starts by touching nothing.
-    seen, covered = np.empty((2, count, frames), dtype=bool)
+    covers, contacts = np.full((2, count, count), _UNKNOWN, dtype=np.int8)
+    contacts[scenario.hand] = contacts[:, scenario.hand] = _OFF  # Table 1: it starts by touching nothing.
+    present = np.ascontiguousarray(scenario.present.T)
+    seen, covered, walls = present.copy(), np.zeros_like(present), np.empty((count, 6, frames))
     changes: dict[frozenset[int], list[Change]] = {}
     for start in range(0, frames, FRAMES_AT_ONCE):
         part = slice(start, start + FRAMES_AT_ONCE)
-        stretch = _Stretch(scenario, part, thresholds)
-        covered[:, part], seen[:, part] = stretch.follow_covers(covers, is_cube)
+        stretch = _Stretch(scenario, part, present[:, part], walls[..., part], thresholds)
+        for (inner, outer), within in stretch.follow_covers(covers).items():
+            covered[inner, part] |= within
+            seen[inner, part] &= ~(within & present[outer, part])  # An absent cover hides nothing.
         for frame, a, b, touching, event in stretch.follow_contacts(contacts, seen[:, part]):
             changes.setdefault(frozenset((a, b)), []).append(Change(start + frame, a, b, touching, event))
-    emerging = np.zeros_like(seen)
-    emerging[:, 1:] = covered[:, :-1] & ~covered[:, 1:]
-    return Touches(scenario, seen, emerging, changes, _divisions(scenario, thresholds))
+    emerging = [divmod(place, frames - 1) for place in _places(covered[:, :-1] > covered[:, 1:]).tolist()]
+    emerged = [(frame + 1, cube) for cube, frame in emerging]
+    return Touches(scenario, walls, seen, emerged, changes, _divisions(scenario, thresholds))
 
 
 class _Stretch:
-    """Some frames, cleared of the pairs that are far apart and of the moments when nothing moves.
+    """Some frames, in which only boxes that are near each other and have moved are measured.
 
-    The `state` of a method is (N, N): 1, 0 or `_UNMET` before the stretch. It is updated in place.
+    It fills in the `walls` that it is given. A `state` is (N, N), and is brought up to the stretch's end.
     """
 
-    def __init__(self, scenario: Scenario, frames: slice, thresholds: Thresholds) -> None:
-        self.thresholds = thresholds
-        self.present = np.ascontiguousarray(scenario.present[frames].T)
-        numbers = numbers_of(scenario, frames, slice(None))
-        self.moved = np.ones_like(self.present)
+    def __init__(
+        self, scenario: Scenario, part: slice, present: Flags, walls: Floats, limits: Thresholds
+    ) -> None:
+        self.scenario, self.present, self.walls, self.limits = scenario, present, walls, limits
+        numbers = scenario.boxes[part].T.astype(np.float64, order="C")
+        for index in _places(~present.all(axis=1)):
+            numbers[:, index, ~present[index]] = np.nan
+        self.level_ground = not numbers[3:6, scenario.ground].any()
+        self.moved = np.ones(present.shape, dtype=bool)
         self.moved[:, 1:] = (numbers[..., 1:] != numbers[..., :-1]).any(axis=0)
         self.solids = Solids.of(numbers)
-        self.volume = self.solids.half.prod(axis=0)
-        self.emerged = thresholds.enclosed + thresholds.release - thresholds.touch
+        self.volume, reach = self.solids.half.prod(axis=0), self.solids.reach()
+        np.subtract(reach, self.solids.centre, out=walls[:, :3].swapaxes(0, 1))
+        np.add(reach, self.solids.centre, out=walls[:, 3:].swapaxes(0, 1))
+        self.swept = np.fmax.reduce(walls, axis=2)
 
-        # The bounds of two boxes are at most the root of 3 times their gap apart.
-        self.margin = 1.75 * max(thresholds.release, self.emerged) + 2 * SLACK
-        self.low, self.high = self.solids.bounds()
-        self.high += self.margin
-        lowest, highest = np.fmin.reduce(self.low, axis=2), np.fmax.reduce(self.high, axis=2)
-        overlap = (lowest[:, :, None] <= highest[:, None]).all(axis=0)
-        self.ever_near = overlap & overlap.T
-
-    def follow_covers(self, state: NDArray[np.int8], is_cube: Flags) -> tuple[Flags, Flags]:
-        """Which cubes are in a larger cube, and which objects are seen. An absent cover hides nothing."""
-        smaller = np.fmin.reduce(self.volume, axis=1)[:, None] < np.fmax.reduce(self.volume, axis=1)
-        possible = self.ever_near & smaller & is_cube & is_cube[:, None]
-        np.fill_diagonal(possible, False)
-        inner, outer = _pairs(state, possible | (state == 1), self.present)
-        near = (self.high[:, inner] - self.margin <= self.high[:, outer]).all(axis=0)
-        near &= (self.low[:, inner] + self.margin >= self.low[:, outer]).all(axis=0)
+    def follow_covers(self, state: Verdicts) -> dict[tuple[int, int], Flags]:
+        """For each cube that is ever in a larger cube, in which frames."""
+        leave = self.limits.enclosed + self.limits.release - self.limits.touch
+        wanted = np.fmin.reduce(self.volume, axis=1)[:, None] < np.fmax.reduce(self.volume, axis=1)
+        wanted &= (np.fmin.reduce(self.walls, axis=2)[:, None] <= self.swept + _widened(leave)).all(axis=2)
+        for index in (self.scenario.hand, self.scenario.ground):
+            wanted[index] = wanted[:, index] = False
+        inner, outer = _pairs(state, wanted, self.present)
+        if not len(inner):
+            return {}
+        near = (self.walls[inner] <= self.walls[outer] + _widened(leave)).all(axis=1)
         near &= self.volume[inner] < self.volume[outer] * (1 - SLACK)
-        out, asked, a, b = self._sift(inner, outer, near, self.present)
-        if len(asked):
-            out.put(asked, self.solids.take(a).protrusion(self.solids.take(b)))
-        within = _latch(state, inner, outer, out, self.thresholds.enclosed, self.emerged)[:, 1:] == 1
-        covered, seen = np.zeros_like(self.present), self.present.copy()
-        for pair in np.flatnonzero(within.any(axis=1)):
-            covered[inner[pair]] |= within[pair]
-            seen[inner[pair]] &= ~(within[pair] & self.present[outer[pair]])
-        return covered, seen
+        verdicts, asked, a, b = self._sift(inner, outer, near, self.present, np.zeros_like(near))
+        out = self.solids.take(a).protrusion(self.solids.take(b))
+        verdicts.put(asked, _judge(out, self.limits.enclosed, leave))
+        pairs = zip(inner.tolist(), outer.tolist(), strict=True)
+        within = {pair: np.full(near.shape[1], state[pair] == _ON) for pair in pairs}
+        for change in _latch(state, inner, outer, verdicts):
+            within[change.a, change.b][change.frame :] = change.touching
+        return within
 
-    def follow_contacts(self, state: NDArray[np.int8], seen: Flags) -> list[Change]:
+    def follow_contacts(self, state: Verdicts, seen: Flags) -> list[Change]:
         """The changes of touch, with frames counted from the stretch's start."""
+        touch, release, ground = self.limits.touch, self.limits.release, self.scenario.ground
+        wanted = (self.swept[:, None, :3] + self.swept[:, 3:] >= -_widened(release)).all(axis=2)
         order = np.arange(len(state))
-        first, second = _pairs(state, (self.ever_near | (state == 1)) & (order[:, None] < order), seen)
-        near = (self.low[:, first] <= self.high[:, second]).all(axis=0)
-        near &= (self.low[:, second] <= self.high[:, first]).all(axis=0)
-        gaps, asked, a, b = self._sift(first, second, near, seen)
+        first, second = _pairs(state, wanted & wanted.T & (order[:, None] < order), seen)
+        shared = overlaps(self.walls[first], self.walls[second])
+        near = shared.min(axis=1) >= -_widened(release)
+
+        # A level ground is its own bounds, so over the table the bounds alone tell what stands on it.
+        standing = np.zeros(near.shape, dtype=bool)
+        if self.level_ground:
+            rows = _places((first == ground) | (second == ground))
+            over = np.logical_and.reduce(self.walls[:, SIDES] <= self.walls[ground, SIDES], axis=1)
+            standing[rows] = over[first[rows] + second[rows] - ground] & (shared[rows, 1] >= -touch)
+
+        verdicts, asked, a, b = self._sift(first, second, near, seen, standing)
         swap = self.volume.take(a) > self.volume.take(b)
         small, large = self.solids.take(np.where(swap, b, a)), self.solids.take(np.where(swap, a, b))
-        found = small.gap_at_most(large)
-        unsure = np.flatnonzero(found > self.thresholds.touch)
-        if len(unsure):
-            found[unsure] = small.take(unsure).gap(large.take(unsure))
-        gaps.put(asked, found)
-        touching = _latch(state, first, second, gaps, self.thresholds.touch, self.thresholds.release)
-        now = touching == 1
-        pair, frame = np.divmod(np.flatnonzero(now[:, 1:] != now[:, :-1]), seen.shape[1])
-        fields = frame, first[pair], second[pair], now[pair, frame + 1], touching[pair, frame] != _UNMET
-        return list(map(Change, *(field.tolist() for field in fields)))
+        gaps = small.gap_at_most(large)
+        if len(unsure := _places(gaps > touch)):
+            gaps[unsure] = small.take(unsure).gap(large.take(unsure))
+        verdicts.put(asked, _judge(gaps, touch, release))
+        return _latch(state, first, second, verdicts)
 
-    def _sift(self, a: Indices, b: Indices, near: Flags, there: Flags) -> tuple[Floats, *tuple[Indices, ...]]:
-        """Distances (P, F), infinite where not near and else NaN; the cells to measure; their two solids."""
+    def _sift(
+        self, a: Indices, b: Indices, near: Flags, there: Flags, certain: Flags
+    ) -> tuple[Verdicts, Indices, Indices, Indices]:
+        """The verdicts (P, F) that need no measuring; the cells that do; and their places in the solids."""
         fresh = self.moved.copy()
         fresh[:, 1:] |= ~there[:, :-1]
         both, frames = there[a] & there[b], there.shape[1]
-        asked = np.flatnonzero(both & near & (fresh[a] | fresh[b]))
+        verdicts = (both & ~near).view(np.int8) * _OFF + (both & certain).view(np.int8) * _ON
+        asked = _places(both & near & ~certain & (fresh[a] | fresh[b]))
         pair = asked // frames
         frame = asked - pair * frames
-        return (
-            np.where(both & ~near, np.inf, np.nan),
-            asked,
-            a[pair] * frames + frame,
-            b[pair] * frames + frame,
-        )
+        return verdicts, asked, a[pair] * frames + frame, b[pair] * frames + frame
 
 
-def numbers_of(scenario: Scenario, frames: slice, objects: slice | Sequence[int]) -> Floats:
-    """A copy of some boxes as (10, objects, frames), with NaN wherever an object is absent."""
-    numbers = scenario.boxes[frames, objects].T.astype(np.float64, order="C")
-    present = scenario.present[frames, objects]
-    if not present.all():
-        np.copyto(numbers, np.nan, where=~present.T)
-    return numbers
+def _places(flags: Flags | np.bool_) -> Indices:
+    """`np.flatnonzero`, without the overhead that counts in short scenarios."""
+    return flags.ravel().nonzero()[0]
 
 
-def _pairs(state: NDArray[np.int8], wanted: Flags, there: Flags) -> tuple[Indices, ...]:
-    """The wanted pairs. Of the others, those that are ever there together have now met, and are apart."""
-    bits = np.packbits(there, axis=1)
-    state[(bits[:, None] & bits).any(axis=2) & ~wanted] = 0
-    return np.nonzero(wanted)
+def _widened(distance: float) -> float:
+    """Bounds can differ by up to the root of 3 times a distance that is measured along a box's own axes."""
+    return 1.75 * (distance + SLACK)
 
 
-def _latch(
-    state: NDArray[np.int8], a: Indices, b: Indices, distances: Floats, enter: float, leave: float
-) -> NDArray[np.int8]:
-    """The state before and at each frame, (P, 1 + F): on at `enter`, off past `leave`, kept at NaN.
+def _pairs(state: Verdicts, wanted: Flags, there: Flags) -> tuple[Indices, ...]:
+    """The pairs that are wanted or on. Any other pair that is ever there together is known to be off."""
+    wanted, bits = wanted | (state == _ON), np.packbits(there, axis=1)
+    state[(bits[:, None] & bits).any(axis=2) & ~wanted] = _OFF
+    return wanted.nonzero()
 
-    A pair that is first seen between the two counts as on, or jitter would soon invent an event.
-    """
-    pairs, frames = distances.shape
-    verdicts = np.empty((pairs, 1 + frames), dtype=np.int8)
-    verdicts[:, 0], verdicts[:, 1:] = state[a, b], distances <= leave + SLACK
-    decided = np.ones(verdicts.shape, dtype=bool)
-    decided[:, 1:] = (distances <= enter + SLACK) | (distances > leave + SLACK)
-    rows, first = np.arange(pairs), np.isnan(distances).argmin(axis=1)
-    decided[rows, first + 1] |= (verdicts[:, 0] == _UNMET) & ~np.isnan(distances[rows, first])
-    places = np.flatnonzero(decided)
-    latched = verdicts.take(places).repeat(np.diff(places, append=decided.size)).reshape(verdicts.shape)
-    state[a, b] = latched[:, -1]
-    return latched
+
+def _judge(distances: Floats, enter: float, leave: float) -> Verdicts:
+    return _ON + (distances > enter + SLACK).view(np.int8) + (distances > leave + SLACK).view(np.int8)
+
+
+def _latch(state: Verdicts, a: Indices, b: Indices, verdicts: Verdicts) -> list[Change]:
+    """Where pairs go on or off. One first seen between the two is on, or jitter would invent an event."""
+    new, frames = verdicts != _UNKNOWN, verdicts.shape[1]
+    new[:, 1:] &= verdicts[:, 1:] != verdicts[:, :-1]
+    places = _places(new)
+
+    # Keep each pair's first verdict and its turns between on and off, so that the loop is over events.
+    pair, verdict = places // frames, verdicts.take(places)
+    opens = pair != np.concatenate(([-1], pair[:-1]))
+    clear = opens | (verdict != _BETWEEN)
+    places, verdict = places[clear], verdict[clear]
+    news = opens[clear] | (verdict != np.concatenate((verdict[:1], verdict[:-1])))
+
+    changes = []
+    pairs: list[tuple[int, int]] = list(zip(a.tolist(), b.tolist(), strict=True))
+    for place, now in zip(places[news].tolist(), verdict[news].tolist(), strict=True):
+        objects = pairs[place // frames]
+        before = state.item(objects)
+        if now == _BETWEEN:
+            now = _ON if before == _UNKNOWN else before
+        state[objects] = now
+        if (now == _ON) != (before == _ON):
+            changes.append(Change(place % frames, *objects, now == _ON, before != _UNKNOWN))
+    return changes
 
 
 def _divisions(scenario: Scenario, thresholds: Thresholds) -> list[Division]:
     """A cube is divided when it is gone and two or more new cubes appear with their centres in its place."""
-    if scenario.present[0].all():
-        return []
     first = scenario.present.argmax(axis=0).tolist()
     divisions: list[Division] = []
     for frame in sorted({first[cube] for cube in scenario.cubes} - {0}):

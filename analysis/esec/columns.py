@@ -9,7 +9,7 @@ import numpy as np
 
 from ...stimuli.geometry import SLACK, Floats
 from ...stimuli.touches import Indices
-from .symbols import PAIRS, Codes
+from .symbols import Codes
 
 
 def runs(rows: Codes) -> tuple[Indices, Indices]:
@@ -27,12 +27,12 @@ def find_columns(times: Floats, codes: Codes, hold: float) -> tuple[Floats, Code
     known = np.maximum(times.searchsorted(times[frame] + hold - SLACK), frame)
     known[frame == 0] = 0
     held = known - frame < ends - starts
-    moments, moment = np.unique(known[held], return_inverse=True)
+    moments = np.bincount(known[held]).nonzero()[0]
 
     # `read` marks the cells that take their present value at each moment; the others keep their last.
     present = np.ascontiguousarray(codes[..., moments].transpose(2, 0, 1))
     read = np.zeros(present.shape, dtype=bool)
-    read[(moment, *np.divmod(cell[held], len(PAIRS)))] = True
+    read.put(moments.searchsorted(known[held]) * read[0].size + cell[held], True)
     tnr = _last_read(present[:, 0], read[:, 0])
     read[1:] |= (tnr[1:] != tnr[:-1])[:, None]
     columns = _last_read(present, read)

@@ -5,9 +5,8 @@ A pair is U until both its roles are born; else X if either is divided; else A i
 
 import numpy as np
 
-from ...stimuli.geometry import Solids
 from ...stimuli.thresholds import Thresholds
-from ...stimuli.touches import Touches, numbers_of
+from ...stimuli.touches import Touches
 from .dynamic import dynamic_relations
 from .roles import Role
 from .static import static_relations
@@ -34,10 +33,13 @@ def frame_relations(touches: Touches, roles: list[Role], thresholds: Thresholds)
     tnr = np.full(both.shape, CODE["A"])
     tnr[both], tnr[touching], tnr[divided[a] | divided[b]] = CODE["N"], CODE["T"], CODE["X"]
 
-    solids = Solids.of(numbers_of(scenario, slice(None), objects))
-    ssr, far = static_relations(solids, a, b, touching, thresholds)
-    dsr = dynamic_relations(scenario.times, solids.centre, a, b, tnr, far, thresholds)
-    ssr[~both] = dsr[~both] = tnr[~both]
+    first, second = np.take(objects, (a, b))
+    ssr, far = static_relations(touches, first, second, touching, thresholds)
+    walls = touches.walls[objects]
+    centres = (walls[:, 3:] - walls[:, :3]).swapaxes(0, 1) / 2
+    dsr = dynamic_relations(scenario.times, centres, a, b, tnr, far, thresholds)
+    unseen = ~both
+    ssr[unseen] = dsr[unseen] = tnr[unseen]
 
     codes = np.full((len(KINDS), len(PAIRS), len(scenario.times)), CODE["U"])
     codes[:, rows] = tnr, ssr, dsr

@@ -6,8 +6,6 @@ change in the same frame are ordered by `Touches.rank`.
 
 from typing import NamedTuple
 
-import numpy as np
-
 from ...stimuli.touches import Touches
 
 MOST_ROLES = 3
@@ -24,8 +22,7 @@ def find_roles(touches: Touches) -> list[Role]:
     """The roles that are born, in order."""
     scenario = touches.scenario
     changed = [(change.frame, index) for change in touches.events() for index in (change.a, change.b)]
-    for cube in np.flatnonzero(touches.emerging.any(axis=1)).tolist():
-        changed.append((int(touches.emerging[cube].argmax()), cube))
+    changed += touches.emerged
     for frame, whole, pieces in touches.divisions:
         changed += [(frame, whole), *((frame, piece) for piece in pieces if touches.seen[piece, frame])]
 
