@@ -242,7 +242,7 @@ def _latch(state: Verdicts, a: Indices, b: Indices, verdicts: Verdicts) -> list[
     news = opens[clear] | (verdict != np.concatenate((verdict[:1], verdict[:-1])))
 
     changes = []
-    pairs: list[tuple[int, int]] = list(zip(a.tolist(), b.tolist(), strict=True))
+    pairs = list(zip(a.tolist(), b.tolist(), strict=True))
     for place, now in zip(places[news].tolist(), verdict[news].tolist(), strict=True):
         objects = pairs[place // frames]
         before = state.item(objects)
@@ -250,7 +250,7 @@ def _latch(state: Verdicts, a: Indices, b: Indices, verdicts: Verdicts) -> list[
             now = _ON if before == _UNKNOWN else before
         state[objects] = now
         if (now == _ON) != (before == _ON):
-            changes.append(Change(place % frames, *objects, now == _ON, before != _UNKNOWN))
+            changes.append(Change(place % frames, objects[0], objects[1], now == _ON, before != _UNKNOWN))
     return changes
 
 

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -59,6 +60,15 @@ def test_the_planned_roles_and_touch_events_are_found(demonstrations, noisy):
     assert np.mean(roles_right) >= 0.99
     assert exact >= 0.99 * len(timings)
     assert np.mean(errors <= 0.3) >= 0.99
+
+
+def test_stirring_is_inside_and_laying_is_not(demonstrations, dev_tracks):
+    with (dev_tracks / "labels.csv").open(encoding="utf-8") as file:
+        actions = {row["file"]: row["action"] for row in csv.DictReader(file)}
+    chains = [(actions[truth["file"]], event_chain(scenario)) for scenario, truth in demonstrations]
+    nested = Counter(action for action, chain in chains if np.isin(chain.symbols, ["In", "Sa"]).any())
+    print(f"mean columns {np.mean([len(chain) for _, chain in chains]):.1f}, In or Sa: {dict(nested)}")
+    assert (nested["stir"], nested["lay"], nested["put_on_top"]) == (30, 0, 0)
 
 
 @pytest.mark.parametrize("number", range(10))
