@@ -85,12 +85,15 @@ def lay(actor: Actor) -> None:
 
 def push(actor: Actor) -> None:
     layout, rng = actor.layout, actor.rng
-    cube, side, length = next(
-        (cube, side, length)
-        for cube in rng.permutation(layout.free).tolist()
-        for length in (rng.uniform(0.16, 0.36), rng.uniform(0.12, 0.2))
-        for side in rng.permutation(np.flatnonzero(open_sides(layout, cube, length))).tolist()
-    )
+    lanes = []
+    for cube in layout.free:
+        for length in (rng.uniform(0.2, 0.36), rng.uniform(0.12, 0.2)):
+            lanes += [
+                (cube, side, length) for side in np.flatnonzero(open_sides(layout, cube, length)).tolist()
+            ]
+    # A push across the view shows best, and lets the hand be seen behind the cube.
+    across = [abs(np.sin(layout.yaws[cube] + side * QUARTER)) for cube, side, _ in lanes]
+    cube, side, length = lanes[int(np.argmax(across + rng.normal(0, 0.2, len(lanes))))]
     actor.take(cube, -SIDES[[side]])
     motion = actor.motion
     start, yaw = motion["foot"], float(layout.yaws[cube])
@@ -112,12 +115,12 @@ def shake(actor: Actor) -> None:
     swing = above(heading(rng.uniform(0, 2 * np.pi)) * np.cos(slope), np.sin(slope)) * rng.uniform(
         0.025, 0.055
     )
-    rock, upright = rng.normal(0, 0.08, 3), motion["turn"]
+    rock, upright = rng.uniform(-0.1, 0.1, 3), motion["turn"]
     place = home + rng.normal(0, 0.02, 2)
     highest = highest_on_way(layout, cube, place - swing[FLAT], place + swing[FLAT])
     middle = above(place, highest + HOVER + abs(swing[1]) + rng.uniform(0.02, 0.08))
     actor.go(middle)
-    stroke = rng.uniform(0.2, 0.34)
+    stroke = rng.uniform(0.24, 0.36)
     for i in range(round(actor.duration * rng.uniform(0.18, 0.3) / (0.75 * stroke))):
         extent = (-1) ** i * rng.uniform(0.75, 1.1)
         foot = middle + swing * extent + rng.normal(0, 0.003, 3)

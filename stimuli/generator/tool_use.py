@@ -5,8 +5,9 @@ import numpy as np
 from ..geometry import ROTATION, Floats, box
 from .actor import QUARTER, Actor, nearest
 from .grasps import HAND_MARGIN, UP
-from .layout import FLAT, above, heading
+from .layout import FLAT, Layout, above, heading
 from .motion import Pace
+from .sight import EYES
 
 _WIDEST_CUT = 0.025  # The gap between the pieces. The tool is always wider, and touches both.
 _FIRM = 0.003  # How far a tool presses into a cube that it rests on.
@@ -86,23 +87,22 @@ def _press(actor: Actor, depth: float, along: Floats, seconds: float) -> None:
 
 
 def _set_tool_on_target(actor: Actor) -> tuple[float, Floats]:
-    """Lay a tool across the longer side of a target, and plan the pieces.
+    """Lay a tool across a target, and plan the pieces.
 
     Returns how much deeper the tool is to sink, and how far it can slide along the cut either way.
     """
     layout, rng, sizes = actor.layout, actor.rng, actor.layout.sizes
-    targets = [i for i in layout.free if sizes[i, FLAT].max() > 0.05]
-    tool, target = actor.pick([(a, b) for a in layout.free for b in targets if a != b])
+    cuts = [(target, edge) for target in layout.free for edge in FLAT if _cut_shows(layout, target, edge)]
+    tool, target, edge = actor.pick([(tool, *cut) for tool in layout.free for cut in cuts if tool != cut[0]])
     depth = _deepest(actor, tool, target) * rng.uniform(0.8, 1)
 
-    longer = 0 if sizes[target, 0] > sizes[target, 2] else 2
-    course = layout.yaws[target] + QUARTER * (longer == 2)
-    across, length = heading(course + QUARTER), sizes[target, longer]
+    course = layout.yaws[target] + QUARTER * (edge == 2)
+    across, length = heading(course + QUARTER), sizes[target, edge]
     share = rng.uniform(0.42, 0.58)
     kerf = min(_WIDEST_CUT, 0.27 * length, sizes[tool, FLAT].min() - 0.012)
     lengths = np.array([share, 1 - share]) * length - kerf / 2
     piece_sizes = np.tile(sizes[target], (2, 1))
-    piece_sizes[:, longer] = lengths
+    piece_sizes[:, edge] = lengths
     places = layout.places[target] + np.outer((length - lengths) / 2 * (-1, 1), across)
     actor.pieces = box(above(places, layout.boxes[target, 1]), piece_sizes, layout.boxes[target, ROTATION])
 
@@ -111,8 +111,15 @@ def _set_tool_on_target(actor: Actor) -> tuple[float, Floats]:
     actor.bring_to(target, layout.places[target] + across * length * (share - 0.5), yaw)
     actor.land(layout.tops[target] - _FIRM, sway=0.2)
     actor.rest()
-    slide = min(0.05, max(sizes[target, 2 - longer], sizes[tool, FLAT].max()) / 2)
+    slide = min(0.05, max(sizes[target, 2 - edge], sizes[tool, FLAT].max()) / 2)
     return depth - _FIRM, above(heading(course) * slide, 0)
+
+
+def _cut_shows(layout: Layout, target: int, edge: int) -> bool:
+    """Whether that edge is long enough to divide, and the participant could look into the gap."""
+    view = layout.places[target] - EYES[FLAT]
+    direction = heading(layout.yaws[target] + QUARTER * (edge == 0))
+    return bool(layout.sizes[target, edge] > 0.05 and abs(direction @ view) < 0.75 * np.linalg.norm(view))
 
 
 def _deepest(actor: Actor, tool: int, target: int) -> float:
