@@ -68,6 +68,10 @@ class Scenario:
     def table_height(self) -> float:
         return float(bounds(self.boxes[0, self.ground])[1][1])
 
+    def table(self) -> Cubes:
+        """The ground alone."""
+        return Cubes(self.boxes[0, [self.ground]], self.colours[[self.ground]])
+
     def at(self, time: float) -> Cubes:
         """The objects at any time, interpolated between frames. Past either end, that end's frame."""
         time = min(max(time, 0.0), self.duration)

@@ -62,7 +62,11 @@ def parse_scenario(content: bytes, path: Path) -> Scenario:
         file, about = _open(content, path)
         names = tuple(about["objects"])
         table = file.read(["time", *BOX_COLUMNS, "present"], use_threads=False)
-        times, *sides, present = (column.to_numpy().reshape(len(names), -1).T for column in table.columns)
+        # Unlike `to_numpy`, DLPack does not make pyarrow load pandas, which takes a third of a second.
+        columns = [*table.columns[:-1], table["present"].cast(pa.uint8())]
+        times, *sides, present = (
+            np.from_dlpack(c.combine_chunks()).reshape(len(names), -1).T for c in columns
+        )
         boxes = np.empty((*present.shape, 10))
         for index, side in enumerate(sides):
             boxes[..., index] = side

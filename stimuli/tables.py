@@ -84,8 +84,8 @@ class Table:
             )
 
 
-def read_table(path: Path, columns: Sequence[str]) -> Table:
-    """Read the named columns of a UTF-8 table; other columns are passed over."""
+def read_table(path: Path, columns: Sequence[str], others: bool = False) -> Table:
+    """Read the named columns of a UTF-8 table and, with `others`, its other columns that have a header."""
     if not path.is_file():
         raise UserError(f"{path}: there is no such file. Check the path.")
     if path.stat().st_size > LARGEST_BYTES:
@@ -94,6 +94,8 @@ def read_table(path: Path, columns: Sequence[str]) -> Table:
         header_line, separator, header = _find_header(path, columns)
     except UnicodeDecodeError:
         raise _not_utf8(path) from None
+    if others:
+        columns = list(dict.fromkeys([*columns, *filter(None, header)]))
     blank_lines: list[int] = []
     ragged: list[str] = []
 
@@ -159,7 +161,7 @@ def _find_header(path: Path, columns: Sequence[str]) -> tuple[int, str, list[str
         ):
             for separator in _SEPARATORS:
                 cells = next(csv.reader([line.lstrip("#")], delimiter=separator, skipinitialspace=True), [])
-                names = [plain_name(cell) for cell in cells]
+                names = [plain_name(cell) if plain_name(cell) in columns else cell.strip() for cell in cells]
                 if len(set(names) & set(columns)) > len(set(best[2]) & set(columns)):
                     best = (number, separator, names)
             if set(columns) <= set(best[2]):

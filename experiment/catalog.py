@@ -1,0 +1,67 @@
+"""catalog.csv: each scenario's action, and whether it is for training, for the test, or retired."""
+
+from collections.abc import Collection, Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from ..stimuli.errors import refuse
+from ..stimuli.tables import csv_bytes, read_table
+from .settings import Settings
+
+COLUMNS = ("scenario", "action", "use")
+USES = ("training", "test", "retired")
+
+
+class Entry(NamedTuple):
+    scenario: str
+    action: str
+    use: str
+    remarks: tuple[tuple[str, str], ...] = ()  # the lab's own columns, kept as they are
+
+
+def read_catalog(path: Path, settings: Settings, stored: Collection[str]) -> list[Entry]:
+    """The entries, checked against the study's actions and the IDs of its `stored` scenario files."""
+    table = read_table(path, COLUMNS, others=True)
+    own = [name for name in table.cells.column_names if name not in COLUMNS]
+    spelling = {name.casefold(): name for name in stored}
+    entries: dict[str, Entry] = {}
+    problems = []
+    for row, (typed, label, use, *remarks) in enumerate(
+        zip(*map(table.texts, [*COLUMNS, *own]), strict=True)
+    ):
+        scenario, action, use = spelling.get(typed.casefold()), settings.action_named(label), use.lower()
+        if scenario is None:
+            retyped = " A spreadsheet may have retyped the ID, as 007 to 7." if typed[:1].isdigit() else ""
+            problems.append(
+                f"{table.place(row, 'scenario')}: there is no scenarios/{typed}.parquet.{retyped} "
+                "Correct the ID, or restore the file."
+            )
+        elif scenario in entries:
+            problems.append(f"{table.place(row, 'scenario')}: {scenario} is listed twice. Keep one row.")
+        elif use not in USES:
+            problems.append(f"{table.place(row, 'use')}: {use!r} is not one of {', '.join(USES)}.")
+        elif action is None and use != "retired":
+            problems.append(
+                f"{table.place(row, 'action')}: {label!r} is not among the actions of study.yaml. "
+                "Add it there, correct it here, or set the row's use to retired."
+            )
+        else:
+            entries[scenario] = Entry(scenario, action or label, use, tuple(zip(own, remarks, strict=True)))
+    refuse(problems)
+    return list(entries.values())
+
+
+def catalog_bytes(entries: Collection[Entry]) -> bytes:
+    own = list(dict.fromkeys(name for entry in entries for name, _ in entry.remarks))
+    rows = [(*entry[:3], *(dict(entry.remarks).get(name, "") for name in own)) for entry in entries]
+    return csv_bytes([(*COLUMNS, *own), *rows])
+
+
+def extended(entries: Iterable[Entry], new: Iterable[tuple[str, str]]) -> list[Entry]:
+    """The entries with new pairs of scenario and action. An action's first becomes its training example."""
+    entries = list(entries)
+    trained = {entry.action for entry in entries if entry.use == "training"}
+    for scenario, action in new:
+        entries.append(Entry(scenario, action, "test" if action in trained else "training"))
+        trained.add(action)
+    return entries

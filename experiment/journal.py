@@ -1,0 +1,152 @@
+"""journal.jsonl: the record of a session, one JSON object a line, only ever appended to."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from pydantic_core import from_json
+
+from ..stimuli.errors import UserError, refuse_newer_format
+from ..stimuli.files import write_whole
+
+FORMAT = 1
+NAME = "journal.jsonl"
+
+Event = dict[str, Any]
+
+# The fields of a `trial` event, in the order of trials.csv, with the types that `load_trials` gives.
+TRIAL_COLUMNS = {
+    "participant": "str",
+    "session": "int64",
+    "display": "str",
+    "trial": "int64",
+    "scenario": "str",
+    "action": "str",
+    "choice": "str",
+    "correct": "bool",
+    "response_time": "float64",
+    "choice_time": "float64",
+    "duration": "float64",
+    "timed_out": "bool",
+    "repeat": "bool",
+    "phase": "str",
+    "status": "str",
+    "interruption": "str",
+    "seen": "float64",
+    "choice_paused": "bool",
+    "attempt": "int64",
+    "version": "str",
+    "pilot": "bool",
+    "scenario_hash": "str",
+    "onset_utc": "str",
+    "onset_delay": "float64",
+    "frame_timing": "str",
+    "frame_timing_check": "float64",
+    "press_timing": "str",
+    "press_offset": "float64",
+    "poll_before": "float64",
+    "poll_after": "float64",
+    "hand": "str",
+    "frames": "int64",
+    "dropped_frames": "int64",
+    "reprojected_frames": "int64",
+    "untracked_frames": "int64",
+}
+_FIELDS = {
+    "started": {"format", "participant", "session", "display", "pilot", "version", "utc", "trials"},
+    "next": {"attempt", "scenario"},
+    "trial": set(TRIAL_COLUMNS),
+    "redo": {"attempt"},
+    "form": {"answers"},
+    "note": {"text"},
+}
+
+
+def line(event: Event) -> bytes:
+    return (
+        json.dumps(event, ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode("utf-8") + b"\n"
+    )
+
+
+def read_journal(path: Path) -> list[Event]:
+    """The events. A last line that a crash cut short is passed over; other damage is an error."""
+    return _parse(path.read_bytes(), path)[0]
+
+
+def first_event(path: Path) -> Event:
+    with path.open("rb") as file:
+        return _parse(file.readline(), path)[0][0]
+
+
+def trials_of(events: list[Event]) -> list[Event]:
+    """The trial events, with the status `redone` on those that the experimenter took back."""
+    redone = {event["attempt"] for event in events if event["event"] == "redo"}
+    trials = [event for event in events if event["event"] == "trial"]
+    return [trial | {"status": "redone"} if trial["attempt"] in redone else trial for trial in trials]
+
+
+class Journal:
+    """Appends to a journal. An append that failed can be tried again, and is then there once."""
+
+    def __init__(self, path: Path, first: Event) -> None:
+        """Begin the journal with this event, or go on with it, setting a half-written line aside."""
+        self.path = path
+        content = path.read_bytes() if path.exists() else b""
+        self.events, self._length = _parse(content, path) if content else ([], 0)
+        if torn := content[self._length :]:
+            write_whole(path.with_name(f"journal.torn-at-{self._length}.txt"), torn)
+        if content:
+            self._put((b"" if content[: self._length].endswith(b"\n") else b"\n") + line(first), sync=True)
+        else:
+            write_whole(path, line(first))
+            self._length = len(line(first))
+        self.events.append(first)
+
+    def append(self, event: Event, sync: bool = True) -> None:
+        self._put(line(event), sync)
+        self.events.append(event)
+
+    def _put(self, content: bytes, sync: bool) -> None:
+        # Opened by name each time, so that a folder that has gone is noticed.
+        with self.path.open("r+b") as file:
+            if (length := file.seek(0, os.SEEK_END)) < self._length:
+                raise OSError(f"{self.path} has been cut short. Put the whole file back")
+            if length > self._length:
+                file.truncate(file.seek(self._length))
+            file.write(content)
+            if sync:
+                file.flush()
+                os.fsync(file.fileno())
+        self._length += len(content)
+
+
+def _parse(content: bytes, path: Path) -> tuple[list[Event], int]:
+    """The events, and the length of the part that holds them."""
+    events: list[Event] = []
+    lines = content.split(b"\n")
+    for number, text in enumerate(lines):
+        if not text.strip():
+            continue
+        try:
+            event = from_json(text)
+        except ValueError:
+            if events and not b"".join(lines[number + 1 :]).strip():
+                return events, sum(len(before) + 1 for before in lines[:number])
+            event = None
+        if not events and isinstance(event, dict) and isinstance(event.get("format"), int):
+            refuse_newer_format(path, event["format"], FORMAT)
+        if not _is_event(event) or not (events or event["event"] == "started"):  # type: ignore[index]
+            raise UserError(f"{path}, line {number + 1}: this line is damaged. Restore the file from a copy.")
+        events.append(event)  # type: ignore[arg-type]
+    if not events:
+        raise UserError(f"{path}: the file is empty. Restore it from a copy.")
+    return events, len(content)
+
+
+def _is_event(event: object) -> bool:
+    return (
+        isinstance(event, dict)
+        and isinstance(event.get("event"), str)
+        and event.keys() >= _FIELDS.get(event["event"], set())
+    )

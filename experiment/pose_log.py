@@ -1,0 +1,53 @@
+"""The head and the controller in every frame of a trial, in table coordinates."""
+
+import io
+import json
+import struct
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from ..stimuli.frame import Input
+from ..stimuli.poses import quaternions
+
+FORMAT = 1
+DEVICES = ("head", "controller")
+PARTS = ("x", "y", "z", "qx", "qy", "qz", "qw")
+COLUMNS = ("time", *(f"{device}_{part}" for device in DEVICES for part in PARTS))
+
+_UNTRACKED = np.full((4, 4), np.nan).tobytes()
+
+
+class PoseLog:
+    """Raw bytes while the trial runs, which cost the frame loop next to nothing."""
+
+    def __init__(self, attempt: int) -> None:
+        self.attempt = attempt
+        self.onset = 0.0
+        self._frames = bytearray()
+
+    def add(self, given: Input) -> None:
+        self._frames += struct.pack("d", given.seen_at)
+        self._frames += _UNTRACKED if given.head is None else given.head.tobytes()
+        self._frames += _UNTRACKED if given.controller is None else given.controller.tobytes()
+
+    def file_bytes(self) -> bytes:
+        frames = np.frombuffer(self._frames).reshape(-1, 33)
+        devices = frames[:, 1:].reshape(-1, 2, 4, 4)
+        parts = np.concatenate([devices[..., :3, 3], quaternions(devices)], axis=-1).reshape(-1, 14)
+        columns = [frames[:, 0] - self.onset, *np.ascontiguousarray(parts.T, dtype=np.float32)]
+        # From buffers, since `pa.array` would load pandas in the middle of a session.
+        arrays = [
+            pa.Array.from_buffers(pa.from_numpy_dtype(c.dtype), len(c), [None, pa.py_buffer(c)])
+            for c in columns
+        ]
+        about = {"cubelab": json.dumps({"format": FORMAT})}
+        content = io.BytesIO()
+        table = pa.Table.from_arrays(arrays, names=list(COLUMNS), metadata=about)
+        pq.write_table(table, content, use_dictionary=False, write_statistics=False, write_page_checksum=True)
+        return content.getvalue()
+
+
+def pose_file(attempt: int) -> str:
+    return f"poses/{attempt:04d}.parquet"

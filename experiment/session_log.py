@@ -1,0 +1,121 @@
+"""A session's folder, as the experiment's store: its journal, its poses and its trials.csv."""
+
+import hashlib
+import platform
+import tempfile
+from contextlib import suppress
+from datetime import UTC, datetime
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from ..stimuli.errors import UserError
+from ..stimuli.files import write_whole
+from ..stimuli.scenario import Scenario
+from ..stimuli.scenario_file import parse_scenario
+from ..stimuli.tables import csv_bytes
+from . import journal
+from .journal import TRIAL_COLUMNS, Event, Journal, trials_of
+from .plan import Plan, Stimulus, write_plan
+from .pose_log import PoseLog, pose_file
+from .study import Study
+
+
+def session_folder(study: Study, plan: Plan) -> Path:
+    return study.folder / "sessions" / plan.participant / str(plan.session)
+
+
+def load_as_planned(study: Study, planned: dict[str, Stimulus], scenario: str) -> Scenario:
+    """The scenario in table coordinates, if its file is still the one that the plan names."""
+    content = (path := study.scenario_path(scenario)).read_bytes()
+    if hashlib.sha256(content).hexdigest() != planned[scenario].sha256:
+        raise UserError(f"{path}: this file has changed since the session began. Put the original back.")
+    return parse_scenario(content, path).on_table()
+
+
+class SessionLog:
+    """Simulated sessions log no poses, and sync once, at their end."""
+
+    def __init__(self, study: Study, plan: Plan, devices: dict[str, Any]) -> None:
+        self._study, self._plan = study, plan
+        self._live = plan.display != "simulated"
+        self.folder = session_folder(study, plan)
+        self.folder.mkdir(parents=True, exist_ok=True)
+        setup = {"versions": _versions(), "devices": devices}
+        if not (self.folder / journal.NAME).exists():
+            write_plan(self.folder, plan.model_copy(update=setup), sync=self._live)
+        started = {
+            "event": "started",
+            "format": journal.FORMAT,
+            "utc": datetime.now(UTC).isoformat(timespec="milliseconds"),
+            **plan.model_dump(include={"participant", "session", "display", "pilot"}),
+            "version": plan.settings.version,
+            "trials": len(plan.order),
+            "equipment": study.settings.equipment.model_dump(),
+            **setup,
+        }
+        self.journal = Journal(self.folder / journal.NAME, started)
+        self._rows: dict[int, bytes] = {}
+        if self._live:
+            self._write_table()
+
+    def load(self, scenario: str) -> Scenario:
+        return load_as_planned(self._study, self._plan.scenarios, scenario)
+
+    def save(self, item: Event | PoseLog) -> None:
+        if isinstance(item, PoseLog):
+            if self._live:
+                self._write_poses(self.folder, item)
+            return
+        last = item["event"] == "stopped"
+        self.journal.append(item, sync=self._live or last)
+        if last or (self._live and item["event"] in ("trial", "redo")):
+            self._write_table()
+
+    def rescue(self, items: list[Event | PoseLog]) -> str:
+        events = [item for item in items if not isinstance(item, PoseLog)]
+        try:
+            folder = Path(tempfile.mkdtemp(prefix=f"cubelab-{self._plan.participant}-"))
+            write_whole(folder / journal.NAME, b"".join(map(journal.line, [*self.journal.events, *events])))
+            write_plan(folder, self._plan)
+            for item in items:
+                if isinstance(item, PoseLog):
+                    self._write_poses(folder, item)
+        except OSError:
+            lines = b"".join(map(journal.line, events)).decode("utf-8")
+            return f"Add these lines to the end of {self.journal.path}:\n{lines}"
+        return f"The whole journal is now in {folder}. Copy what is there into {self.folder} before going on."
+
+    @staticmethod
+    def _write_poses(folder: Path, poses: PoseLog) -> None:
+        path = folder / pose_file(poses.attempt)
+        path.parent.mkdir(exist_ok=True)
+        write_whole(path, poses.file_bytes())
+
+    def _write_table(self) -> None:
+        """The table is derived. If a spreadsheet holds it locked, the next trial writes it again."""
+        lines = [csv_bytes([TRIAL_COLUMNS])]
+        for trial in trials_of(self.journal.events):
+            if trial["phase"] == "test" and trial["status"] == "completed":
+                if (key := trial["attempt"]) not in self._rows:
+                    self._rows[key] = csv_bytes([[_cell(trial[name]) for name in TRIAL_COLUMNS]])
+                lines.append(self._rows[key])
+        with suppress(OSError):
+            write_whole(self.folder / "trials.csv", b"".join(lines), sync=False)
+
+
+def _cell(value: object) -> object:
+    """TRUE and FALSE are what R, Excel and pandas all read as such."""
+    return str(value).upper() if isinstance(value, bool) else value
+
+
+@cache
+def _versions() -> dict[str, str]:
+    libraries = {
+        name: version(name) for name in ("cubelab", "numpy", "openvr", "PyOpenGL", "glfw", "pyarrow")
+    }
+    return libraries | {
+        "python": platform.python_version(),
+        "system": f"{platform.system()} {platform.release()}",
+    }

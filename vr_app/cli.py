@@ -1,0 +1,146 @@
+"""The command line: names, options and help. Each command loads its work from `commands` when it runs."""
+
+import os
+import sys
+import time
+from collections.abc import Callable
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+app = typer.Typer(
+    help="Action-prediction experiments in VR.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+class DisplayName(StrEnum):
+    headset = "headset"
+    desktop = "desktop"
+
+
+class Format(StrEnum):
+    tracks = "tracks"
+    stimuli = "stimuli"
+
+
+StudyFolder = Annotated[Path, typer.Argument(metavar="STUDY", help="The study's folder.")]
+DisplayOption = Annotated[
+    DisplayName, typer.Option(case_sensitive=False, help="The desktop is for piloting.")
+]
+Seed = Annotated[int | None, typer.Option(min=0, help="Fixes the generated scenarios and the trial orders.")]
+
+
+@app.command()
+def demo(
+    folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("cubelab-demo"),
+    participants: Annotated[int, typer.Option(min=1)] = 12,
+    seed: Seed = 1,
+) -> None:
+    """Run a whole study with simulated participants. It needs no screen."""
+    from .commands.demo import run_demo
+
+    run_demo(folder, participants, seed)
+
+
+@app.command()
+def init(
+    study: StudyFolder,
+    seed: Seed = None,
+    empty: Annotated[bool, typer.Option("--empty", help="Without scenarios.")] = False,
+    bundle: Annotated[
+        Path | None, typer.Option("--from", help="With another lab's bundle of stimuli.")
+    ] = None,
+) -> None:
+    """Make a new study, by default with generated scenarios."""
+    from .commands.scenarios import init_study
+
+    init_study(study, seed, empty, bundle)
+
+
+@app.command("import")
+def import_(
+    study: StudyFolder,
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Track files, or a folder of them.")],
+    labels: Annotated[Path, typer.Option(help="A table with the columns file and action.")],
+) -> None:
+    """Add track files to a study as scenarios."""
+    from .commands.scenarios import import_files
+
+    import_files(study, files, labels)
+
+
+@app.command()
+def export(
+    study: StudyFolder,
+    out: Annotated[Path, typer.Argument(metavar="OUT", help="A new folder, or a new ZIP file for stimuli.")],
+    format: Annotated[Format, typer.Option(case_sensitive=False)],
+) -> None:
+    """Write a study's scenarios as track files, or as a bundle for another lab."""
+    from .commands.scenarios import export_study
+
+    export_study(study, out, format.value)
+
+
+@app.command()
+def run(
+    context: typer.Context,
+    study: StudyFolder,
+    participant: Annotated[str, typer.Option(metavar="ID", help="Letters, digits, _ and -.")],
+    session: Annotated[int, typer.Option(min=1, max=9999, help="The number of the visit.")] = 1,
+    pilot: Annotated[bool, typer.Option("--pilot", help="A trial run, which analyses leave out.")] = False,
+    resume: Annotated[
+        bool, typer.Option("--resume", help="Go on with an unfinished session unasked.")
+    ] = False,
+    display: DisplayOption = DisplayName.headset,
+) -> None:
+    """Take a participant through the experiment."""
+    from .commands.run import run_session
+
+    run_session(study, participant, session, pilot, resume, display.value, context.obj)
+
+
+@app.command()
+def simulate(study: StudyFolder, participants: Annotated[int, typer.Option(min=1, max=100_000)]) -> None:
+    """Run simulated participants until that many are complete."""
+    from .commands.simulate import simulate_participants
+
+    simulate_participants(study, participants)
+
+
+@app.command()
+def esec(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Scenario files or track files.")],
+    json: Annotated[bool, typer.Option("--json", help="One JSON object a line.")] = False,
+    study: Annotated[Path | None, typer.Option(help="Take the thresholds from this study.")] = None,
+) -> None:
+    """Print event chains. A study's scenario is read with that study's thresholds."""
+    from .commands.esec import print_chains
+
+    print_chains(files, json, study)
+
+
+def main(arguments: list[str] | None = None, clock: Callable[[], float] = time.perf_counter) -> None:
+    """The entry point. `clock` is the only one that a session reads."""
+    for stream in (sys.stdout, sys.stderr):
+        if reconfigure := getattr(stream, "reconfigure", None):
+            reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        app(arguments, prog_name="cubelab", obj=clock)
+    except OSError as error:
+        place = f"{os.fsdecode(error.filename2 or error.filename)}: " if error.filename else ""
+        sys.exit(
+            f"{place}{error.strerror or error}. Check the path, that no other program holds it, and that the disk "
+            "has room."
+        )
+    except ValueError as error:
+        from ..stimuli.errors import UserError  # here, to keep --help quick
+
+        if not isinstance(error, UserError):
+            raise
+        sys.exit(str(error))

@@ -1,0 +1,66 @@
+"""`run`."""
+
+import sys
+import time
+from pathlib import Path
+
+from ...experiment.admission import Admission, admitted
+from ...experiment.boards import Boards
+from ...experiment.mode import Experiment
+from ...experiment.plan import DisplayKind
+from ...experiment.session_log import SessionLog, load_as_planned
+from ...experiment.study import Study, open_study
+from ...stimuli.errors import UserError, refuse
+from ..displays.display import Clock, open_display
+from ..loop import run_frames
+from ..rendering.board import BoardPainter
+from ..rendering.text import Font
+
+
+def run_session(
+    folder: Path, participant: str, session: int, pilot: bool, resume: bool, kind: DisplayKind, clock: Clock
+) -> None:
+    study = open_study(folder)
+    with admitted(study, participant, session, kind, pilot) as admission:
+        plan = admission.plan
+        if admission.resumed:
+            _confirm_resuming(study, admission, resume)
+        painter = BoardPainter(Font())
+        boards = Boards(plan.settings, kind == "desktop", len(plan.order))
+        refuse([f"{folder / 'study.yaml'}, {problem}" for problem in painter.problems(boards.every())])
+        first = (admission.resumed.tests if admission.resumed else plan.order)[0]
+        table = load_as_planned(study, plan.scenarios, first).table()
+
+        # The session's folder is made only once the display has opened. The equipment is today's.
+        settings = plan.settings.model_copy(update={"equipment": study.settings.equipment})
+        with open_display(kind, settings, painter, clock) as display:
+            log = SessionLog(study, plan, display.devices)
+            mode = Experiment(plan, log.journal.events, table, utc_at_zero=time.time() - clock())
+            display.desk.begin_session(study.settings.form, mode.schedule.answers)
+            run_frames(display, mode, log)
+
+    done = len(plan.order) - len(mode.schedule.tests)
+    print(f"{plan.participant} has done {done} of {len(plan.order)} test trials. They are in {log.folder}.")
+    if not mode.schedule.finished:
+        print("The same command goes on from there.")
+
+
+def _confirm_resuming(study: Study, admission: Admission, unasked: bool) -> None:
+    plan, schedule = admission.plan, admission.resumed
+    assert schedule
+    done = len(plan.order) - len(schedule.tests)
+    print(
+        f"{plan.participant} has an unfinished session {plan.session}, with {done} of {len(plan.order)} test trials done."
+    )
+    if admission.outdated:
+        print(
+            f"study.yaml has changed since ({'; '.join(admission.outdated)}). The session keeps what it began with."
+        )
+    if unasked:
+        return
+    print("Is this the same person? Go on with that session? [y/N] ", end="", flush=True)
+    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+        raise UserError(
+            f"{study.folder}: nothing was changed. For another person use another ID, and for another visit "
+            f"--session {plan.session + 1}. --resume goes on without asking."
+        )

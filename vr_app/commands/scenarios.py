@@ -1,0 +1,40 @@
+"""`init`, `import` and `export`."""
+
+from pathlib import Path
+
+from ...experiment.creation import create_study
+from ...experiment.exchange import export_bundle, export_tracks, import_tracks, restore_bundle
+from ...experiment.plan import design_problems, stimuli_of
+from ...experiment.study import Study, open_study
+from ...stimuli.errors import UserError
+from .terminal import counted, quoted, track
+
+
+def init_study(folder: Path, seed: int | None, empty: bool, bundle: Path | None) -> None:
+    if bundle and empty:
+        raise UserError("--from brings scenarios and --empty asks for none. Give one of them.")
+    if empty:
+        create_study(folder, seed, each=0)
+        print(f"Made {folder}, without scenarios. Set its actions in study.yaml, then import or record some.")
+        return
+    study = restore_bundle(bundle, folder, seed) if bundle else create_study(folder, seed, track=track)
+    scenarios = counted(len(study.catalog()), "scenario" if bundle else "generated scenario")
+    print(f"Made {folder}, with {scenarios}. To try it:\n  {pilot_command(study)}")
+
+
+def import_files(folder: Path, files: list[Path], labels: Path) -> None:
+    study = open_study(folder)
+    added, known = import_tracks(study, files, labels, track)
+    print(f"Imported {counted(added, 'scenario')}." + (f" The study already had {known}." if known else ""))
+    if problems := design_problems(study, stimuli_of(study, study.in_use())):
+        print("Before it can be run:", *problems, sep="\n  ")
+
+
+def export_study(folder: Path, out: Path, kind: str) -> None:
+    study = open_study(folder)
+    count = export_tracks(study, out, track) if kind == "tracks" else export_bundle(study, out)
+    print(f"Wrote {counted(count, 'scenario')} to {out}.")
+
+
+def pilot_command(study: Study) -> str:
+    return f"cubelab run {quoted(study.folder)} --participant pilot1 --pilot --display desktop"

@@ -1,0 +1,12 @@
+"""`simulate`."""
+
+from pathlib import Path
+
+from ...analysis.simulation import simulate
+from ...experiment.study import open_study
+from .terminal import counted, track
+
+
+def simulate_participants(folder: Path, participants: int) -> None:
+    added = simulate(open_study(folder), participants, track).added
+    print(f"{folder} has {counted(participants, 'complete simulated participant')} ({added} of them new).")

@@ -1,0 +1,40 @@
+"""What the frame loop asks of a display."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING, Any, Protocol
+
+from ...experiment.settings import Settings
+from ...stimuli.frame import Input, Pulse, Recentre, View
+
+if TYPE_CHECKING:
+    from ..desk import Desk
+    from ..rendering.board import BoardPainter
+
+Clock = Callable[[], float]
+
+
+class Display(Protocol):
+    desk: "Desk"
+    devices: dict[str, Any]
+
+    def poll(self) -> Input:
+        """Wait until the next frame is due, and say how things stand."""
+        ...
+
+    def present(self, view: View, given: Input) -> None: ...
+
+    def perform(self, effect: Pulse | Recentre) -> None: ...
+
+
+def open_display(
+    kind: str, settings: Settings, painter: "BoardPainter", clock: Clock
+) -> AbstractContextManager[Display]:
+    """The display that was asked for, or an error; never another one."""
+    if kind == "headset":
+        from .headset import open_headset
+
+        return open_headset(settings, painter, clock)
+    from .desktop import open_desktop
+
+    return open_desktop(settings, painter, clock)
