@@ -11,9 +11,7 @@ from .chains import chains_as_shown
 from .esec import Chain, predictive_power
 
 
-def with_power(
-    trials: pd.DataFrame, study: str | Path, chains: Mapping[str, Chain] | None = None
-) -> pd.DataFrame:
+def with_power(trials: pd.DataFrame, study: str | Path, chains: Mapping[str, Chain] | None = None) -> pd.DataFrame:
     """The trials with `column` (at the press), `columns`, and `power` and `spared` in percent.
 
     Power and time spared are NaN unless the trial was correct, in time and a first exposure, so that
@@ -22,9 +20,7 @@ def with_power(
     groups = trials.groupby("scenario", sort=False).indices
     if chains is None:
         logged = trials["scenario_hash"].to_numpy()
-        chains = chains_as_shown(
-            open_study(study), {str(name): set(logged[rows]) for name, rows in groups.items()}
-        )
+        chains = chains_as_shown(open_study(study), {str(name): set(logged[rows]) for name, rows in groups.items()})
     times = trials["response_time"].to_numpy()
     column, columns = np.ones((2, len(trials)), dtype=np.int64)
     for name, rows in groups.items():
@@ -45,8 +41,6 @@ def summarise(trials: pd.DataFrame) -> pd.DataFrame:
         accuracy=100.0 * in_time["correct"],
         response_time=in_time["response_time"].where(in_time["power"].notna()),
     )
-    by_person = measures.groupby(["action", "participant"])[
-        ["accuracy", "response_time", "power", "spared"]
-    ].mean()
+    by_person = measures.groupby(["action", "participant"])[["accuracy", "response_time", "power", "spared"]].mean()
     counts = trials.groupby("action").agg(trials=("trial", "size"), timed_out=("timed_out", "sum"))
     return counts.join(by_person.groupby("action").mean())

@@ -46,7 +46,7 @@ def simulate(study: Study, participants: int, track: Track = untracked) -> Simul
     for number in track([next(numbers) for _ in range(participants)], "Simulating participants"):
         with locked(study, name := f"sim{number:03d}"):
             if plan := _unfinished_plan(study, scenarios, name):
-                _Sitting(study, plan, load).run(
+                Sitting(study, plan, load).run(
                     Observer(plan, chains, np.random.default_rng([plan.settings.seed, number]))
                 )
                 added += 1
@@ -66,7 +66,7 @@ def _unfinished_plan(study: Study, scenarios: Mapping[str, Stimulus], name: str)
     return None if Schedule(plan, journal.read_journal(folder / journal.NAME)).finished else plan
 
 
-class _Sitting:
+class Sitting:
     """Steps the mode only at the moments when something happens."""
 
     def __init__(self, study: Study, plan: Plan, load: Callable[[str], Scenario]) -> None:

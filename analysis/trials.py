@@ -41,9 +41,7 @@ def load_trials(
         raise UserError(f"display={display!r}: give one of {', '.join(DISPLAYS)} or all.")
     opened = open_study(study)
     sessions = _sessions(opened)
-    rows = [
-        row for events in sessions for row in trials_of(events) if every_attempt or row["phase"] == "test"
-    ]
+    rows = [row for events in sessions for row in trials_of(events) if every_attempt or row["phase"] == "test"]
     barred = _excluded(opened, {events[0]["participant"] for events in sessions})
     left_out: Counter[str] = Counter()
 
@@ -66,9 +64,7 @@ def load_trials(
         left_out.update({f"with the display {kind}": n for kind, n in counts.items() if kind != display})
         rows = [row for row in rows if row["display"] == display]
     if left_out:
-        log.warning(
-            "Trials left out: %s.", "; ".join(f"{count} {reason}" for reason, count in left_out.items())
-        )
+        log.warning("Trials left out: %s.", "; ".join(f"{count} {reason}" for reason, count in left_out.items()))
     if len(versions := {row["version"] for row in rows}) > 1:
         log.warning("These trials are from different versions of the study: %s.", ", ".join(sorted(versions)))
     trials = _frame(rows, opened)
@@ -92,9 +88,7 @@ def load_sessions(study: str | Path) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def load_poses(
-    study: str | Path, participant: str, session: int = 1, attempt: int | None = None
-) -> pd.DataFrame:
+def load_poses(study: str | Path, participant: str, session: int = 1, attempt: int | None = None) -> pd.DataFrame:
     """The head and the controller in each frame of a session's trials, or of one `attempt`.
 
     `time` runs from the trial's onset, poses are in table coordinates, and untracked ones are NaN.
@@ -104,9 +98,7 @@ def load_poses(
     wanted = (participant_key(participant), str(session))
     folders = [f for f in opened.session_folders() if (participant_key(f.parent.name), f.name) == wanted]
     if not folders:
-        raise UserError(
-            f"{opened.folder}: {participant} has no session {session}. Check the ID and the number."
-        )
+        raise UserError(f"{opened.folder}: {participant} has no session {session}. Check the ID and the number.")
     parts = []
     for row in trials_of(read_journal(folders[0] / journal.NAME)):
         path = folders[0] / pose_file(row["attempt"])
@@ -120,9 +112,7 @@ def load_poses(
         except (pa.ArrowException, OSError):
             raise UserError(f"{path}: the file is damaged. Restore it from a copy, or remove it.") from None
         watching = (
-            poses["time"] <= row["seen"]
-            if row["response_time"] is None
-            else poses["time"] < row["response_time"]
+            poses["time"] <= row["seen"] if row["response_time"] is None else poses["time"] < row["response_time"]
         )
         parts.append(poses.assign(**{key: row[key] for key in _POSE_KEYS}, before_press=watching))
     columns = [*_POSE_KEYS, "before_press", *POSE_COLUMNS]
@@ -143,9 +133,7 @@ def _sessions(study: Study) -> list[list[Event]]:
                 "Give it its name back, or move it out of sessions/."
             )
         if found.setdefault((participant_key(participant), session), events) is not events:
-            raise UserError(
-                f"{folder}: another folder holds session {session} of {participant}. Move one away."
-            )
+            raise UserError(f"{folder}: another folder holds session {session} of {participant}. Move one away.")
     return list(found.values())
 
 
@@ -166,6 +154,4 @@ def _frame(rows: list[Event], study: Study) -> pd.DataFrame:
     try:
         return pa.Table.from_struct_array(pa.array(rows, schema)).to_pandas()
     except (pa.ArrowException, OverflowError) as error:
-        raise UserError(
-            f"{study.folder}: a journal holds a wrong value ({error}). Restore it from a copy."
-        ) from None
+        raise UserError(f"{study.folder}: a journal holds a wrong value ({error}). Restore it from a copy.") from None

@@ -30,9 +30,7 @@ def participant_key(participant: str) -> str:
 
 
 @contextmanager
-def admitted(
-    study: Study, participant: str, session: int, display: DisplayKind, pilot: bool
-) -> Iterator[Admission]:
+def admitted(study: Study, participant: str, session: int, display: DisplayKind, pilot: bool) -> Iterator[Admission]:
     """Hold the participant's sessions against other processes, and give the plan to follow."""
     participant = unicodedata.normalize("NFC", participant)
     if not (re.fullmatch(r"[^\W_][\w-]{0,39}", participant) and is_safe_name(participant)):
@@ -41,18 +39,14 @@ def admitted(
             "letter or digit, and avoid the names that Windows reserves, such as CON and NUL."
         )
     with locked(study, participant):
-        known = {
-            participant_key(path.name): path.name for path in study.folder.glob("sessions/*") if path.is_dir()
-        }
+        known = {participant_key(path.name): path.name for path in study.folder.glob("sessions/*") if path.is_dir()}
         participant = known.get(participant_key(participant), participant)
         folder = study.folder / "sessions" / participant / str(session)
         if (folder / journal.NAME).exists():
             yield _resumption(study, folder, display, pilot)
             return
         if (folder / "poses").exists():
-            raise UserError(
-                f"{folder}: trials were run here, but {journal.NAME} is gone. Restore it from a copy."
-            )
+            raise UserError(f"{folder}: trials were run here, but {journal.NAME} is gone. Restore it from a copy.")
         for other in folder.parent.glob(f"*/{journal.NAME}"):
             if journal.first_event(other)["display"] == "simulated":
                 raise UserError(f"{other.parent}: {participant} is a simulated participant. Use another ID.")
@@ -70,9 +64,7 @@ def locked(study: Study, participant: str) -> Iterator[None]:
     try:
         lock.acquire()
     except Timeout:
-        raise UserError(
-            f"{study.folder}: another cubelab is running {participant}. Close that one first."
-        ) from None
+        raise UserError(f"{study.folder}: another cubelab is running {participant}. Close that one first.") from None
     try:
         yield
     finally:
@@ -86,9 +78,7 @@ def changes_since_first_session(study: Study, scenarios: dict[str, Stimulus]) ->
     real = [
         (start["utc"], folder)
         for start, folder in starts
-        if start["version"] == study.settings.version
-        and start["display"] != "simulated"
-        and not start["pilot"]
+        if start["version"] == study.settings.version and start["display"] != "simulated" and not start["pilot"]
     ]
     if not real or not (changed := differences(read_plan(first := min(real)[1]), study.settings, scenarios)):
         return []
@@ -102,17 +92,13 @@ def changes_since_first_session(study: Study, scenarios: dict[str, Stimulus]) ->
 def _resumption(study: Study, folder: Path, display: DisplayKind, pilot: bool) -> Admission:
     plan = read_plan(folder)
     if (plan.participant, str(plan.session)) != (folder.parent.name, folder.name):
-        raise UserError(
-            f"{folder}: this holds session {plan.session} of {plan.participant}. Move it back there."
-        )
+        raise UserError(f"{folder}: this holds session {plan.session} of {plan.participant}. Move it back there.")
     try:
         schedule = Schedule(plan, journal.read_journal(folder / journal.NAME))
     except (ValueError, IndexError, TypeError) as error:
         if isinstance(error, UserError):
             raise
-        raise UserError(
-            f"{folder}: the journal does not fit session.yaml. Restore both from a copy."
-        ) from None
+        raise UserError(f"{folder}: the journal does not fit session.yaml. Restore both from a copy.") from None
     if plan.display == "simulated":
         raise UserError(f"{folder}: {plan.participant} is a simulated participant. Use another ID.")
     if schedule.finished:
@@ -131,7 +117,7 @@ def _resumption(study: Study, folder: Path, display: DisplayKind, pilot: bool) -
     hashes = {name: item.sha256 for name, item in stimuli_of(study, there).items()}
     refuse(
         [
-            f"{study.scenario_path(name)}: this file has changed or gone since the session began. Put the original back."
+            f"{study.scenario_path(name)}: this file has changed or gone since the session began. Restore it."
             for name in left
             if hashes.get(name) != plan.scenarios[name].sha256
         ]

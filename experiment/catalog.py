@@ -26,9 +26,7 @@ def read_catalog(path: Path, settings: Settings, stored: Collection[str]) -> lis
     spelling = {name.casefold(): name for name in stored}
     entries: dict[str, Entry] = {}
     problems = []
-    for row, (typed, label, use, *remarks) in enumerate(
-        zip(*map(table.texts, [*COLUMNS, *own]), strict=True)
-    ):
+    for row, (typed, label, use, *remarks) in enumerate(zip(*map(table.texts, [*COLUMNS, *own]), strict=True)):
         scenario, action, use = spelling.get(typed.casefold()), settings.action_named(label), use.lower()
         if scenario is None:
             retyped = " A spreadsheet may have retyped the ID, as 007 to 7." if typed[:1].isdigit() else ""

@@ -13,9 +13,7 @@ from .study import NewScenario, Study, new_study
 TEST_TRIALS = 30  # of each action, as in the paper
 
 
-def create_study(
-    folder: Path, seed: int | None = None, each: int = TEST_TRIALS + 1, track: Track = untracked
-) -> Study:
+def create_study(folder: Path, seed: int | None = None, each: int = TEST_TRIALS + 1, track: Track = untracked) -> Study:
     """Make a study with `each` generated scenarios of every action. Without a seed, one is drawn."""
     seed = secrets.randbelow(1_000_000) if seed is None else seed
     with new_study(folder, default_settings().model_copy(update={"seed": seed})) as study:

@@ -20,9 +20,7 @@ from .study import NewScenario, Study, new_folder, new_study
 _TRACK_SUFFIXES = (".csv", ".tsv", ".txt")
 
 
-def import_tracks(
-    study: Study, paths: Sequence[Path], labels: Path, track: Track = untracked
-) -> tuple[int, int]:
+def import_tracks(study: Study, paths: Sequence[Path], labels: Path, track: Track = untracked) -> tuple[int, int]:
     """Add track files, all or none. A folder stands for the files in it that the labels name.
 
     Returns how many were added, and how many the study already had.
@@ -38,9 +36,7 @@ def import_tracks(
         scenario, key = unicodedata.normalize("NFC", file.stem), _key(file.name)
         try:
             if not is_safe_name(scenario):
-                raise UserError(
-                    f"{file}: {scenario!r} cannot be a scenario's ID. Rename the file. {NAME_RULE}"
-                )
+                raise UserError(f"{file}: {scenario!r} cannot be a scenario's ID. Rename the file. {NAME_RULE}")
             if key in new:
                 raise UserError(f"{file}: another of these files has the ID {scenario}. Rename one.")
             if key not in actions and file.is_file():
@@ -58,9 +54,7 @@ def export_tracks(study: Study, folder: Path, track: Track = untracked) -> int:
     """Write each scenario in use as a track file, with a labels.csv that lists training examples first."""
     entries = sorted(study.in_use(), key=lambda entry: entry.use != "training")
     if any(entry.scenario.casefold() == "labels" for entry in entries):
-        raise UserError(
-            f"{study.scenario_path('labels')}: its track file would be labels.csv. Retire or rename it."
-        )
+        raise UserError(f"{study.scenario_path('labels')}: its track file would be labels.csv. Retire or rename it.")
     with new_folder(folder):
         for entry in track(entries, "Writing tracks"):
             (folder / f"{entry.scenario}.csv").write_bytes(track_bytes(study.load(entry.scenario)))
@@ -76,9 +70,7 @@ def export_bundle(study: Study, path: Path) -> int:
     and so does this lab's photodiode calibration.
     """
     if path.exists():
-        raise UserError(
-            f"{path}: this exists, and nothing is overwritten. Name a new file, such as stimuli.zip."
-        )
+        raise UserError(f"{path}: this exists, and nothing is overwritten. Name a new file, such as stimuli.zip.")
     entries = [entry._replace(remarks=()) for entry in study.catalog()]
     equipment = study.settings.equipment.model_copy(update={"photon_offset": 0.0, "timing_patch": False})
     settings = study.settings.model_copy(update={"exclusions": {}, "equipment": equipment})
@@ -87,9 +79,7 @@ def export_bundle(study: Study, path: Path) -> int:
         bundle.writestr("study.yaml", settings_bytes(settings))
         bundle.writestr("catalog.csv", catalog_bytes(entries))
         for entry in entries:
-            bundle.writestr(
-                f"scenarios/{entry.scenario}{SUFFIX}", study.scenario_path(entry.scenario).read_bytes()
-            )
+            bundle.writestr(f"scenarios/{entry.scenario}{SUFFIX}", study.scenario_path(entry.scenario).read_bytes())
     path.parent.mkdir(parents=True, exist_ok=True)
     write_whole(path, content.getvalue())
     return len(entries)
@@ -102,9 +92,7 @@ def restore_bundle(path: Path, folder: Path, seed: int | None = None) -> Study:
             if any(member.file_size > LARGEST_BYTES for member in bundle.infolist()):
                 raise UserError(f"{path}: a file in it is over the limit of 500 MB.")
             settings = parse_settings(bundle.read("study.yaml"), path / "study.yaml")
-            with new_study(
-                folder, settings if seed is None else settings.model_copy(update={"seed": seed})
-            ) as study:
+            with new_study(folder, settings if seed is None else settings.model_copy(update={"seed": seed})) as study:
                 for name in bundle.namelist():
                     scenario = name.removeprefix("scenarios/").removesuffix(SUFFIX)
                     if name == f"scenarios/{scenario}{SUFFIX}" and is_safe_name(scenario):

@@ -64,9 +64,7 @@ _FIELDS = {
 
 
 def line(event: Event) -> bytes:
-    return (
-        json.dumps(event, ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode("utf-8") + b"\n"
-    )
+    return json.dumps(event, ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode("utf-8") + b"\n"
 
 
 def read_journal(path: Path) -> list[Event]:

@@ -232,9 +232,7 @@ class Experiment:
             self._rest_wanted |= len(schedule.completed) % every == 0
 
     def _record(self, given: Input, name: str, **fields: object) -> None:
-        utc = datetime.fromtimestamp(self._utc_at_zero + given.seen_at, UTC).isoformat(
-            timespec="milliseconds"
-        )
+        utc = datetime.fromtimestamp(self._utc_at_zero + given.seen_at, UTC).isoformat(timespec="milliseconds")
         event = {"event": name, "utc": utc, **fields}
         self.schedule.apply(event)
         self._effects.append(Save(event))
@@ -265,12 +263,8 @@ class Experiment:
                 return View(self.trial.scenario.at(time), board(text, done, marked=green), stimulus=True)
             case "choose" | "confirm":
                 self._hovered, length = point_at(given.controller, self._choices)
-                text = (
-                    "rest_next" if self._rest_wanted else "choose" if schedule.testing else "example_choose"
-                )
-                return View(
-                    self._table, board(text if self.trial else "confirm", done, self._hovered, green), length
-                )
+                text = "rest_next" if self._rest_wanted else "choose" if schedule.testing else "example_choose"
+                return View(self._table, board(text if self.trial else "confirm", done, self._hovered, green), length)
             case "rest":
                 return View(self._table, board("rest", done))
             case _:

@@ -21,9 +21,7 @@ def trial_order(actions: dict[str, str], seed: str, longest_run: int = 0) -> lis
     order: list[str] = []
     last, run = "", 0
     while left:
-        allowed = {
-            name for name in counts if _can_follow(name, counts, run + 1 if name == last else 1, longest_run)
-        }
+        allowed = {name for name in counts if _can_follow(name, counts, run + 1 if name == last else 1, longest_run)}
         if not allowed:
             raise UserError(
                 f"study.yaml, order.longest_run: {counts.most_common(1)[0][0]} has too many trials for runs of "

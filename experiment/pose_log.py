@@ -38,10 +38,7 @@ class PoseLog:
         parts = np.concatenate([devices[..., :3, 3], quaternions(devices)], axis=-1).reshape(-1, 14)
         columns = [frames[:, 0] - self.onset, *np.ascontiguousarray(parts.T, dtype=np.float32)]
         # From buffers, since `pa.array` would load pandas in the middle of a session.
-        arrays = [
-            pa.Array.from_buffers(pa.from_numpy_dtype(c.dtype), len(c), [None, pa.py_buffer(c)])
-            for c in columns
-        ]
+        arrays = [pa.Array.from_buffers(pa.from_numpy_dtype(c.dtype), len(c), [None, pa.py_buffer(c)]) for c in columns]
         about = {"cubelab": json.dumps({"format": FORMAT})}
         content = io.BytesIO()
         table = pa.Table.from_arrays(arrays, names=list(COLUMNS), metadata=about)

@@ -112,9 +112,7 @@ def _cell(value: object) -> object:
 
 @cache
 def _versions() -> dict[str, str]:
-    libraries = {
-        name: version(name) for name in ("cubelab", "numpy", "openvr", "PyOpenGL", "glfw", "pyarrow")
-    }
+    libraries = {name: version(name) for name in ("cubelab", "numpy", "openvr", "PyOpenGL", "glfw", "pyarrow")}
     return libraries | {
         "python": platform.python_version(),
         "system": f"{platform.system()} {platform.release()}",

@@ -22,9 +22,7 @@ def _text(text: str) -> str:
 
 def _message(text: str) -> str:
     if unknown := set(re.findall(r"\{(\w+)\}", text)) - set(PLACEHOLDERS):
-        raise ValueError(
-            f"{{{min(unknown)}}} stands for nothing. Use {', '.join(f'{{{p}}}' for p in PLACEHOLDERS)}"
-        )
+        raise ValueError(f"{{{min(unknown)}}} stands for nothing. Use {', '.join(f'{{{p}}}' for p in PLACEHOLDERS)}")
     return text
 
 

@@ -75,9 +75,7 @@ def settings_bytes(settings: Settings) -> bytes:
         comment = "".join(line for line in block.splitlines(keepends=True) if line.startswith("#"))
         key = block[len(comment) :].split(":")[0]
         if repr(values[key]) != repr(defaults[key]):  # Equal dicts may differ in order, which is the board's.
-            block = comment + yaml.safe_dump(
-                {key: values[key]}, allow_unicode=True, sort_keys=False, width=100
-            )
+            block = comment + yaml.safe_dump({key: values[key]}, allow_unicode=True, sort_keys=False, width=100)
         blocks.append(block.rstrip("\n"))
     return ("\n\n".join(blocks) + "\n").encode("utf-8")
 
@@ -115,9 +113,7 @@ def _merged(given: Any, default: Any, keys: Keys, unknown: list[tuple[Any, list[
         given = type(default)()
     if isinstance(default, list) and isinstance(given, str) and keys[-1] == "instructions":
         return [given]
-    if not (isinstance(given, dict) and isinstance(default, dict)) or (
-        keys and keys[0] in _LISTS_OF_THEIR_OWN
-    ):
+    if not (isinstance(given, dict) and isinstance(default, dict)) or (keys and keys[0] in _LISTS_OF_THEIR_OWN):
         return given
     unknown += [((*keys, key), list(default)) for key in given if key not in default]
     return {

@@ -33,8 +33,7 @@ def status_lines(plan: Plan, schedule: Schedule, state: str, held: str) -> list[
     ]
     if schedule.testing and done:
         spent = sum(
-            row["response_time"] + row["choice_time"] * (not row["choice_paused"])
-            for row in schedule.completed
+            row["response_time"] + row["choice_time"] * (not row["choice_paused"]) for row in schedule.completed
         )
         left = (total - done) * (spent / done + plan.settings.timing.gap)
         lines.append(f"Time left: about {left / 60:.0f} min")

@@ -60,9 +60,7 @@ class Study:
                 yield entries
                 write_whole(self.folder / "catalog.csv", catalog_bytes(entries))
         except Timeout:
-            raise UserError(
-                f"{self.folder}: another cubelab is changing the catalog. Let it finish."
-            ) from None
+            raise UserError(f"{self.folder}: another cubelab is changing the catalog. Let it finish.") from None
 
     def add(self, new: Sequence[NewScenario]) -> int:
         """Add all of these or none, and count them. One that the study already has is passed over."""
@@ -93,9 +91,7 @@ class Study:
             if name != scenario or path.read_bytes() != content:
                 problems.append(f"{path}: another scenario has the ID {scenario}. Rename the new file.")
             elif listed.get(name, action) != action:
-                problems.append(
-                    f"{path}: this is already listed as {listed[name]}. Relabel it in catalog.csv."
-                )
+                problems.append(f"{path}: this is already listed as {listed[name]}. Relabel it in catalog.csv.")
         refuse(problems)
         return [item for item in new if item.scenario not in listed]
 
@@ -103,9 +99,7 @@ class Study:
 def open_study(folder: str | Path) -> Study:
     folder = Path(folder)
     if not (folder / "study.yaml").is_file():
-        raise UserError(
-            f"{folder}: there is no study.yaml here. Check the path, or make a study with `cubelab init`."
-        )
+        raise UserError(f"{folder}: there is no study.yaml here. Check the path, or make a study with `cubelab init`.")
     return Study(folder, read_settings(folder / "study.yaml"))
 
 

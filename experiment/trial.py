@@ -63,9 +63,7 @@ class Trial:
             "timed_out": seen > duration,
             "seen": min(max(seen, 0.0), duration),
             "choice_paused": self.choice_paused,
-            "onset_utc": datetime.fromtimestamp(utc_at_zero + self.onset, UTC).isoformat(
-                timespec="microseconds"
-            ),
+            "onset_utc": datetime.fromtimestamp(utc_at_zero + self.onset, UTC).isoformat(timespec="microseconds"),
             "onset_delay": self.onset - self._expected_onset,
             "frame_timing": f"{self._timing}_disputed" if disputed else self._timing,
             "frame_timing_check": self._timing_check,
@@ -79,6 +77,4 @@ class Trial:
             "reprojected_frames": self._reprojected,
             "untracked_frames": self._untracked,
         }
-        return {
-            key: round(value, 6) + 0.0 if isinstance(value, float) else value for key, value in row.items()
-        }
+        return {key: round(value, 6) + 0.0 if isinstance(value, float) else value for key, value in row.items()}

@@ -8,17 +8,17 @@ HAND_COLOUR = (220, 30, 30)
 GROUND_COLOUR = (176, 172, 164)
 CUBE_COLOURS: Colours = np.array(
     [
-        (40, 100, 215),  # blue
+        (55, 85, 225),  # blue
         (50, 165, 75),  # green
         (240, 205, 50),  # yellow
         (125, 80, 205),  # violet
         (60, 195, 215),  # cyan
-        (240, 240, 235),  # white
+        (205, 150, 240),  # lilac
         (165, 210, 70),  # lime
-        (25, 120, 120),  # teal
+        (20, 145, 140),  # teal
         (150, 175, 245),  # light blue
-        (70, 75, 90),  # slate
-        (40, 50, 135),  # navy
+        (130, 135, 40),  # olive
+        (45, 150, 245),  # azure
         (150, 225, 185),  # mint
     ],
     dtype=np.uint8,

@@ -21,6 +21,4 @@ def refuse(problems: Sequence[str]) -> None:
 
 def refuse_newer_format(path: object, found: int, known: int) -> None:
     if found > known:
-        raise UserError(
-            f"{path}: this has format {found}, and this cubelab reads up to {known}. Update cubelab."
-        )
+        raise UserError(f"{path}: this has format {found}, and this cubelab reads up to {known}. Update cubelab.")

@@ -12,9 +12,7 @@ from .board import Board
 from .geometry import Floats
 from .scenario import Cubes, Scenario
 
-Interruption = Literal[
-    "dashboard", "headset_off", "controller", "tracking", "not_shown", "stall", "recentred"
-]
+Interruption = Literal["dashboard", "headset_off", "controller", "tracking", "not_shown", "stall", "recentred"]
 
 
 class Edge(NamedTuple):

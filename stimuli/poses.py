@@ -11,9 +11,7 @@ from .geometry import Floats
 def pose(position: ArrayLike, yaw: float = 0.0, pitch: float = 0.0) -> Floats:
     """A device at `position`, turned left by `yaw` and then up by `pitch`, in radians."""
     cy, sy, cp, sp = math.cos(yaw), math.sin(yaw), math.cos(pitch), math.sin(pitch)
-    matrix = np.array(
-        [[cy, sy * sp, sy * cp, 0], [0, cp, -sp, 0], [-sy, cy * sp, cy * cp, 0], [0, 0, 0, 1.0]]
-    )
+    matrix = np.array([[cy, sy * sp, sy * cp, 0], [0, cp, -sp, 0], [-sy, cy * sp, cy * cp, 0], [0, 0, 0, 1.0]])
     matrix[:3, 3] = position
     return matrix
 

@@ -86,7 +86,7 @@ class Scenario:
     def between(self, start: float, end: float) -> "Scenario":
         """The frames from `start` to `end` seconds inclusive, without objects that none of them has."""
         frames = slice(self.times.searchsorted(start), self.times.searchsorted(end, side="right"))
-        kept = self.present[frames].any(axis=0)
+        kept = np.asarray(self.present[frames].any(axis=0))
         kept[self.hand] = True
         return replace(
             self,

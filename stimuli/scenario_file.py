@@ -64,17 +64,13 @@ def parse_scenario(content: bytes, path: Path) -> Scenario:
         table = file.read(["time", *BOX_COLUMNS, "present"], use_threads=False)
         # Unlike `to_numpy`, DLPack does not make pyarrow load pandas, which takes a third of a second.
         columns = [*table.columns[:-1], table["present"].cast(pa.uint8())]
-        times, *sides, present = (
-            np.from_dlpack(c.combine_chunks()).reshape(len(names), -1).T for c in columns
-        )
+        times, *sides, present = (np.from_dlpack(c.combine_chunks()).reshape(len(names), -1).T for c in columns)
         boxes = np.empty((*present.shape, 10))
         for index, side in enumerate(sides):
             boxes[..., index] = side
         colours = np.array(about["colours"], dtype=np.uint8).reshape(len(names), 3)
         provenance = {key: about[key] for key in _PROVENANCE}
-        scenario = Scenario(
-            times[:, 0].copy(), names, boxes, present.astype(bool, "C"), colours, **provenance
-        )
+        scenario = Scenario(times[:, 0].astype(float), names, boxes, present.astype(bool, "C"), colours, **provenance)
         _verify(scenario)
     except _DAMAGE as error:
         raise _damaged(path, error) from None
@@ -100,11 +96,7 @@ def _open(content: bytes, path: Path) -> tuple[pq.ParquetFile, dict]:
 def _verify(scenario: Scenario) -> None:
     if not {HAND, GROUND} <= set(scenario.names) or len(scenario.names) > MOST_OBJECTS:
         raise ValueError(f"it needs a hand, a ground and at most {MOST_OBJECTS} objects")
-    if (
-        scenario.times[0] != 0
-        or not (np.diff(scenario.times) > 0).all()
-        or scenario.duration > LONGEST_SECONDS
-    ):
+    if scenario.times[0] != 0 or not (np.diff(scenario.times) > 0).all() or scenario.duration > LONGEST_SECONDS:
         raise ValueError(f"its times must rise from 0 to at most {LONGEST_SECONDS} s")
     if not np.isfinite(scenario.boxes).all() or (scenario.boxes[..., SIZE] <= 0).any():
         raise ValueError("its boxes must be finite, with sizes above zero")

@@ -113,12 +113,8 @@ def read_table(path: Path, columns: Sequence[str], others: bool = False) -> Tabl
         cells = pyarrow.csv.read_csv(
             path,
             pyarrow.csv.ReadOptions(skip_rows=header_line, column_names=header, use_threads=False),
-            pyarrow.csv.ParseOptions(
-                delimiter=separator, ignore_empty_lines=False, invalid_row_handler=on_ragged_row
-            ),
-            pyarrow.csv.ConvertOptions(
-                include_columns=list(columns), column_types=dict.fromkeys(columns, pa.string())
-            ),
+            pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False, invalid_row_handler=on_ragged_row),
+            pyarrow.csv.ConvertOptions(include_columns=list(columns), column_types=dict.fromkeys(columns, pa.string())),
         )
     except pa.ArrowInvalid as error:
         refuse(ragged)
@@ -156,9 +152,7 @@ def _find_header(path: Path, columns: Sequence[str]) -> tuple[int, str, list[str
     """The header's line, its separator and its names: the first line with the most wanted columns."""
     best: tuple[int, str, list[str]] = (1, ",", [])
     with path.open(encoding="utf-8-sig") as file:
-        for number, line in enumerate(
-            islice(iter(lambda: file.readline(20_000), ""), _HEADER_WITHIN_LINES), 1
-        ):
+        for number, line in enumerate(islice(iter(lambda: file.readline(20_000), ""), _HEADER_WITHIN_LINES), 1):
             for separator in _SEPARATORS:
                 cells = next(csv.reader([line.lstrip("#")], delimiter=separator, skipinitialspace=True), [])
                 names = [plain_name(cell) if plain_name(cell) in columns else cell.strip() for cell in cells]
@@ -169,8 +163,7 @@ def _find_header(path: Path, columns: Sequence[str]) -> tuple[int, str, list[str
     number, _, names = best
     if missing := [name for name in columns if name not in names]:
         raise UserError(
-            f"{path}, line {number}: the header has no column {', '.join(missing)}. "
-            f"It must name {','.join(columns)}."
+            f"{path}, line {number}: the header has no column {', '.join(missing)}. It must name {','.join(columns)}."
         )
     if doubled := [name for name in columns if names.count(name) > 1]:
         raise UserError(f"{path}, line {number}: column {doubled[0]} occurs twice. Remove or rename one.")

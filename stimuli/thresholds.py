@@ -43,8 +43,7 @@ class Thresholds:
                 )
         if not problems and self.release < self.touch:
             problems.append(
-                f"The threshold 'release' ({self.release}) is below 'touch' ({self.touch}). "
-                "Make it at least as large."
+                f"The threshold 'release' ({self.release}) is below 'touch' ({self.touch}). Make it at least as large."
             )
         refuse(problems)
 

@@ -131,9 +131,7 @@ class _Stretch:
     It fills in the `walls` that it is given. A `state` is (N, N), and is brought up to the stretch's end.
     """
 
-    def __init__(
-        self, scenario: Scenario, part: slice, present: Flags, walls: Floats, limits: Thresholds
-    ) -> None:
+    def __init__(self, scenario: Scenario, part: slice, present: Flags, walls: Floats, limits: Thresholds) -> None:
         self.scenario, self.present, self.walls, self.limits = scenario, present, walls, limits
         numbers = scenario.boxes[part].T.astype(np.float64, order="C")
         for index in _places(~present.all(axis=1)):

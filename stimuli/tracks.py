@@ -29,9 +29,7 @@ def read_tracks(path: Path) -> Scenario:
     names, objects = _objects(table)
     times, frames = np.unique(numbers[:, 0], return_inverse=True)
     times -= times[0]
-    refuse(
-        [*_name_problems(table, names, objects), *_row_problems(table, rows), *_time_problems(path, times)]
-    )
+    refuse([*_name_problems(table, names, objects), *_row_problems(table, rows), *_time_problems(path, times)])
 
     present = np.zeros((len(times), len(names)), dtype=bool)
     present[frames, objects] = True

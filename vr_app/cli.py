@@ -30,9 +30,7 @@ class Format(StrEnum):
 
 
 StudyFolder = Annotated[Path, typer.Argument(metavar="STUDY", help="The study's folder.")]
-DisplayOption = Annotated[
-    DisplayName, typer.Option(case_sensitive=False, help="The desktop is for piloting.")
-]
+DisplayOption = Annotated[DisplayName, typer.Option(case_sensitive=False, help="The desktop is for piloting.")]
 Seed = Annotated[int | None, typer.Option(min=0, help="Fixes the generated scenarios and the trial orders.")]
 
 
@@ -53,9 +51,7 @@ def init(
     study: StudyFolder,
     seed: Seed = None,
     empty: Annotated[bool, typer.Option("--empty", help="Without scenarios.")] = False,
-    bundle: Annotated[
-        Path | None, typer.Option("--from", help="With another lab's bundle of stimuli.")
-    ] = None,
+    bundle: Annotated[Path | None, typer.Option("--from", help="With another lab's bundle of stimuli.")] = None,
 ) -> None:
     """Make a new study, by default with generated scenarios."""
     from .commands.scenarios import init_study
@@ -94,9 +90,7 @@ def run(
     participant: Annotated[str, typer.Option(metavar="ID", help="Letters, digits, _ and -.")],
     session: Annotated[int, typer.Option(min=1, max=9999, help="The number of the visit.")] = 1,
     pilot: Annotated[bool, typer.Option("--pilot", help="A trial run, which analyses leave out.")] = False,
-    resume: Annotated[
-        bool, typer.Option("--resume", help="Go on with an unfinished session unasked.")
-    ] = False,
+    resume: Annotated[bool, typer.Option("--resume", help="Go on with an unfinished session unasked.")] = False,
     display: DisplayOption = DisplayName.headset,
 ) -> None:
     """Take a participant through the experiment."""

@@ -116,9 +116,7 @@ class Desk:
 
     def _lay_out(self, text: str, colour: Colour) -> tuple[Quads, int]:
         lines = self._font.wrapped(text, (DESK_WIDTH - 2 * _MARGIN) / _SIZE)
-        quads = [
-            self._font.quads(line, _MARGIN, -_SIZE - i * _STEP, _SIZE, colour) for i, line in enumerate(lines)
-        ]
+        quads = [self._font.quads(line, _MARGIN, -_SIZE - i * _STEP, _SIZE, colour) for i, line in enumerate(lines)]
         return np.concatenate(quads), len(lines)
 
     def _on_key(self, window: Window, key: int, scancode: int, action: int, modifiers: int) -> None:

@@ -33,14 +33,10 @@ def save_pictures(study: Study, folder: Path, track: Track = untracked) -> None:
             list(scenarios.items())[len(scenarios) // 2 - 1],
         )
         index = list(settings.actions).index(action)
-        controller = aimed(
-            np.add(settings.scene.eyes, (0.25, -0.36, -0.38)), cell_centre(len(boards.labels), index)
-        )
+        controller = aimed(np.add(settings.scene.eyes, (0.25, -0.36, -0.38)), cell_centre(len(boards.labels), index))
         start, end = _span_of_action(scenario)
         views = {
-            "watching": View(
-                scenario.at(start + 0.6 * (end - start)), boards.named("example", 0, marked=index)
-            ),
+            "watching": View(scenario.at(start + 0.6 * (end - start)), boards.named("example", 0, marked=index)),
             "choosing": View(
                 scenario.table(),
                 boards.named("choose", 0, index),
@@ -63,9 +59,8 @@ def film_strip(screen: Offscreen, scenario: Scenario, eyes: tuple[float, float, 
     aspect = screen.target.width / screen.target.height
     up = max((high - low)[0] / aspect, (high - low)[1]) / 2 / float(np.linalg.norm(middle - eyes))
     lens, head = projection(-up * aspect, up * aspect, -up, up), aimed(eyes, middle)
-    return Image.fromarray(
-        np.hstack([screen.picture(View(scenario.at(t), Board()), head, lens=lens) for t in times])
-    )
+    frames = [screen.picture(View(scenario.at(time), Board()), head, lens=lens) for time in times]
+    return Image.fromarray(np.hstack([np.pad(frame, ((2, 2), (2, 2), (0, 0))) for frame in frames]))
 
 
 def _span_of_action(scenario: Scenario) -> tuple[float, float]:

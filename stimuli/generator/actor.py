@@ -50,9 +50,7 @@ class Actor:
     def pick(self, options: Sequence[_Option]) -> _Option:
         return options[int(self.rng.integers(len(options)))]
 
-    def take(
-        self, cube: int, sides: Floats = SIDES, sunk: float = 0.0, falls_on: Floats | None = None
-    ) -> None:
+    def take(self, cube: int, sides: Floats = SIDES, sunk: float = 0.0, falls_on: Floats | None = None) -> None:
         """Enter and take hold of a cube, from above or by one of those sides.
 
         `sunk` and `falls_on` are as in `draw_grasp`.
@@ -180,9 +178,7 @@ class Actor:
     def _bow(self, way: Floats) -> Floats:
         """An arm swings: paths arch upwards and to one side."""
         across = np.array([way[2], 0, -way[0]])
-        return across * self.rng.uniform(-0.12, 0.12) + UP * np.hypot(*way[FLAT]) * self.rng.uniform(
-            0.03, 0.1
-        )
+        return across * self.rng.uniform(-0.12, 0.12) + UP * np.hypot(*way[FLAT]) * self.rng.uniform(0.03, 0.1)
 
 
 def nearest(angle: float, wanted: float, period: float) -> float:

@@ -88,12 +88,11 @@ def push(actor: Actor) -> None:
     lanes = []
     for cube in layout.free:
         for length in (rng.uniform(0.2, 0.36), rng.uniform(0.12, 0.2)):
-            lanes += [
-                (cube, side, length) for side in np.flatnonzero(open_sides(layout, cube, length)).tolist()
-            ]
-    # A push across the view shows best, and lets the hand be seen behind the cube.
+            lanes += [(cube, side, length) for side in np.flatnonzero(open_sides(layout, cube, length)).tolist()]
+    # A long push across the view shows best, and lets the hand be seen behind the cube.
     across = [abs(np.sin(layout.yaws[cube] + side * QUARTER)) for cube, side, _ in lanes]
-    cube, side, length = lanes[int(np.argmax(across + rng.normal(0, 0.2, len(lanes))))]
+    merit = np.add(across, [3 * length for _, _, length in lanes]) + rng.normal(0, 0.2, len(lanes))
+    cube, side, length = lanes[int(merit.argmax())]
     actor.take(cube, -SIDES[[side]])
     motion = actor.motion
     start, yaw = motion["foot"], float(layout.yaws[cube])
@@ -112,9 +111,7 @@ def shake(actor: Actor) -> None:
     actor.take(cube)
     motion, home = actor.motion, layout.places[cube]
     slope = rng.choice([0, rng.uniform(0, QUARTER), QUARTER]) + rng.normal(0, 0.1)
-    swing = above(heading(rng.uniform(0, 2 * np.pi)) * np.cos(slope), np.sin(slope)) * rng.uniform(
-        0.025, 0.055
-    )
+    swing = above(heading(rng.uniform(0, 2 * np.pi)) * np.cos(slope), np.sin(slope)) * rng.uniform(0.025, 0.055)
     rock, upright = rng.uniform(-0.1, 0.1, 3), motion["turn"]
     place = home + rng.normal(0, 0.02, 2)
     highest = highest_on_way(layout, cube, place - swing[FLAT], place + swing[FLAT])
@@ -124,9 +121,7 @@ def shake(actor: Actor) -> None:
     for i in range(round(actor.duration * rng.uniform(0.18, 0.3) / (0.75 * stroke))):
         extent = (-1) ** i * rng.uniform(0.75, 1.1)
         foot = middle + swing * extent + rng.normal(0, 0.003, 3)
-        motion.move(
-            stroke * rng.uniform(0.9, 1.1), 0.25, Pace.STROKE, foot=foot, turn=upright + rock * extent
-        )
+        motion.move(stroke * rng.uniform(0.9, 1.1), 0.25, Pace.STROKE, foot=foot, turn=upright + rock * extent)
     motion.move(1.5 * stroke, 0.25, Pace.STROKE, foot=middle, turn=(rng.normal(upright[0], 0.15), 0, 0))
     actor.go(above(home + rng.normal(0, 0.01, 2), HOVER), 0.3, sway=0.6)
     actor.land(0.0)

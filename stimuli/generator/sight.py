@@ -4,7 +4,7 @@ import numpy as np
 
 from ..geometry import Flags, Floats, box, gap
 
-EYES = np.array([0.0, 0.55, 1.05])
+EYES = np.array([0.0, 0.7, 1.25])  # as in the default study.yaml
 _BEAM = 0.01  # The width of a line of sight, so that a view that grazes a cube counts as blocked.
 
 

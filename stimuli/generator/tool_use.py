@@ -49,9 +49,7 @@ def stir(actor: Actor) -> None:
     def room(tool: int, target: int) -> float:
         return layout.sizes[target, FLAT].min() / 2 - layout.radii[tool] - 0.004
 
-    tool, target = actor.pick(
-        [(a, b) for a in layout.free for b in layout.free if room(a, b) > _LEAST_CIRCLE]
-    )
+    tool, target = actor.pick([(a, b) for a in layout.free for b in layout.free if room(a, b) > _LEAST_CIRCLE])
     depth = _deepest(actor, tool, target) * rng.uniform(0.75, 1)
     actor.take(tool, sunk=depth)
     actor.bring_to(target, layout.places[target])

@@ -34,9 +34,7 @@ class Box:
         usable = lengths[:, 0] > 1e-6
         directions = np.concatenate([self.edges, other.edges, crossed[usable] / lengths[usable]])
         mine, theirs = self.corners @ directions.T, other.corners @ directions.T
-        return max(
-            (mine.min(axis=0) - theirs.max(axis=0)).max(), (theirs.min(axis=0) - mine.max(axis=0)).max()
-        )
+        return max((mine.min(axis=0) - theirs.max(axis=0)).max(), (theirs.min(axis=0) - mine.max(axis=0)).max())
 
     def overhang(self, points):
         """How far the points stick out of this box."""

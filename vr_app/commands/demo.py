@@ -37,9 +37,8 @@ def run_demo(folder: Path, participants: int, seed: int | None) -> None:
     )
     print("These numbers show that the parts work together. They say nothing about people.")
     save_pictures(study, pictures := folder / "results" / "pictures", track)
-    print(
-        f"\nPictures from the renderer are in {pictures}.\nTo try the study yourself, with a mouse:\n  {pilot_command(study)}"
-    )
+    print(f"\nPictures from the renderer are in {pictures}.")
+    print(f"To try the study yourself, with a mouse:\n  {pilot_command(study)}")
 
 
 def _demo_study(folder: Path, seed: int | None) -> Study:

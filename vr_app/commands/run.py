@@ -49,13 +49,9 @@ def _confirm_resuming(study: Study, admission: Admission, unasked: bool) -> None
     plan, schedule = admission.plan, admission.resumed
     assert schedule
     done = len(plan.order) - len(schedule.tests)
-    print(
-        f"{plan.participant} has an unfinished session {plan.session}, with {done} of {len(plan.order)} test trials done."
-    )
+    print(f"{plan.participant} has an unfinished session, with {done} of {len(plan.order)} test trials done.")
     if admission.outdated:
-        print(
-            f"study.yaml has changed since ({'; '.join(admission.outdated)}). The session keeps what it began with."
-        )
+        print(f"study.yaml has changed since ({'; '.join(admission.outdated)}). The session keeps what it began with.")
     if unasked:
         return
     print("Is this the same person? Go on with that session? [y/N] ", end="", flush=True)

@@ -19,9 +19,7 @@ def track(items: Sequence[Item], description: str, /) -> Iterable[Item]:
     return bar(items, description, console=console, transient=True) if console.is_terminal else items
 
 
-def print_table(
-    title: str, header: Sequence[str], rows: Iterable[Sequence[str]], text_columns: int = 1
-) -> None:
+def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]], text_columns: int = 1) -> None:
     table = Table(title=title, title_justify="left")
     for index, name in enumerate(header):
         table.add_column(name, justify="left" if index < text_columns else "right", overflow="fold")

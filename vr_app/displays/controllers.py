@@ -37,9 +37,7 @@ class Controllers:
         names = [f"in/{name}_{hand}" for hand in HANDS for name in (*_BUTTONS, "pull", "stick", "pose")]
         names += ["in/worn", *(f"out/pulse_{hand}" for hand in HANDS)]
         self._handles = {name.split("/")[1]: self._input.getActionHandle(f"{_SET}/{name}") for name in names}
-        self._buttons = [
-            _Button(name, hand, self._handles[f"{name}_{hand}"]) for hand in HANDS for name in _BUTTONS
-        ]
+        self._buttons = [_Button(name, hand, self._handles[f"{name}_{hand}"]) for hand in HANDS for name in _BUTTONS]
         self._polled = clock()
         self.hand = HANDS[0]
         self.connected = False
@@ -82,9 +80,7 @@ class Controllers:
         self.connected, self.pose = False, None
         with suppress(*REFUSALS):
             handle = self._handles[f"pose_{self.hand}"]
-            found = self._input.getPoseActionDataForNextFrame(
-                handle, vr.TrackingUniverseStanding, _ANY_DEVICE
-            )
+            found = self._input.getPoseActionDataForNextFrame(handle, vr.TrackingUniverseStanding, _ANY_DEVICE)
             if found.bActive and found.pose.bDeviceIsConnected:
                 self.connected, self.pose = True, tracked(found.pose)
         if not self.connected:

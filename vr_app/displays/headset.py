@@ -41,9 +41,7 @@ def open_headset(settings: Settings, painter: BoardPainter, clock: Clock) -> Ite
 
 
 class Headset:
-    def __init__(
-        self, window: Window, system: Any, settings: Settings, painter: BoardPainter, clock: Clock
-    ) -> None:
+    def __init__(self, window: Window, system: Any, settings: Settings, painter: BoardPainter, clock: Clock) -> None:
         self._window, self._system, self._clock = window, system, clock
         self._equipment, self._eyes_on_table = settings.equipment, settings.scene.eyes
         self._compositor = vr.VRCompositor()
@@ -54,9 +52,7 @@ class Headset:
         self.desk = Desk(window, painter.font, visible=True)
         width, height = system.getRecommendedRenderTargetSize()
         self._targets = [Target(width, height, settings.equipment.antialiasing) for _ in _EYES]
-        self._textures = [
-            vr.Texture_t(t.texture, vr.TextureType_OpenGL, vr.ColorSpace_Gamma) for t in self._targets
-        ]
+        self._textures = [vr.Texture_t(t.texture, vr.TextureType_OpenGL, vr.ColorSpace_Gamma) for t in self._targets]
         self._read_lenses()
         self._poses, self._event = (vr.TrackedDevicePose_t * 1)(), vr.VREvent_t()
         self._table_from_room = np.eye(4)
@@ -190,8 +186,7 @@ class Headset:
     def _read_lenses(self) -> None:
         # OpenVR calls the lower edge's tangent "top", so its order is already left, right, bottom, top.
         self._clip_from_head = [
-            projection(*self._system.getProjectionRaw(eye))
-            @ inverse(matrix(self._system.getEyeToHeadTransform(eye)))
+            projection(*self._system.getProjectionRaw(eye)) @ inverse(matrix(self._system.getEyeToHeadTransform(eye)))
             for eye in _EYES
         ]
 

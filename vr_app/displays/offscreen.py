@@ -67,9 +67,7 @@ def _egl_context() -> Iterator[None]:
         display = egl.eglGetPlatformDisplay(_SURFACELESS, egl.EGL_DEFAULT_DISPLAY, None)
         if not (display and egl.eglInitialize(display, None, None) and egl.eglBindAPI(egl.EGL_OPENGL_API)):
             raise missing
-        context = egl.eglCreateContext(
-            display, None, egl.EGL_NO_CONTEXT, (ctypes.c_int * len(wanted))(*wanted)
-        )
+        context = egl.eglCreateContext(display, None, egl.EGL_NO_CONTEXT, (ctypes.c_int * len(wanted))(*wanted))
         if not (context and egl.eglMakeCurrent(display, egl.EGL_NO_SURFACE, egl.EGL_NO_SURFACE, context)):
             raise missing
     except Error:

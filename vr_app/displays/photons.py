@@ -107,9 +107,7 @@ class Photons:
             reprojected = presents > 1 or bool(record.m_nReprojectionFlags & _REPROJECTED)
             seen_at = sent.next_photons + _predicted_ahead(record) * self.period
             seen_at += self._refreshes_late(seen_at, record) * self.period
-        dropped = (
-            0 if self._last_seen is None else max(round((seen_at - self._last_seen) / self.period) - 1, 0)
-        )
+        dropped = 0 if self._last_seen is None else max(round((seen_at - self._last_seen) / self.period) - 1, 0)
         self._last_seen, self._last_presents = seen_at, presents
         return Shown(sent.frame, seen_at, dropped, reprojected)
 

@@ -58,9 +58,7 @@ def steamvr() -> Iterator[Any]:
     except REFUSALS as error:
         vr.shutdown()
         remedy = _REMEDIES.get(getattr(error, "error_value", 0), "SteamVR did not start. Restart it.")
-        raise UserError(
-            f"{remedy} To pilot without a headset, add --display desktop. ({name_of(error)})"
-        ) from None
+        raise UserError(f"{remedy} To pilot without a headset, add --display desktop. ({name_of(error)})") from None
     with tempfile.TemporaryDirectory(prefix="cubelab-", ignore_cleanup_errors=True) as folder:
         try:
             # Asking for an interface that the runtime lacks would end the whole session.
@@ -71,9 +69,7 @@ def steamvr() -> Iterator[Any]:
             try:
                 vr.VRInput().setActionManifestPath(str(ACTION_MANIFEST))
             except REFUSALS as error:
-                raise UserError(
-                    f"SteamVR refused {ACTION_MANIFEST} ({name_of(error)}). Restart SteamVR."
-                ) from None
+                raise UserError(f"SteamVR refused {ACTION_MANIFEST} ({name_of(error)}). Restart SteamVR.") from None
             yield system
         finally:
             vr.shutdown()
@@ -121,9 +117,7 @@ def _identify(folder: Path) -> None:
         "action_manifest_path": str(ACTION_MANIFEST),
         "strings": {"en_us": {"name": "cubelab"}},
     }
-    (path := folder / "cubelab.vrmanifest").write_text(
-        json.dumps({"applications": [application]}), encoding="utf-8"
-    )
+    (path := folder / "cubelab.vrmanifest").write_text(json.dumps({"applications": [application]}), encoding="utf-8")
     with suppress(*REFUSALS):
         vr.VRApplications().addApplicationManifest(str(path), True)
         vr.VRApplications().identifyApplication(os.getpid(), _APP_KEY)

@@ -45,15 +45,11 @@ class BoardPainter:
             areas = [message_area(len(board.names)), *cells(len(board.names))]
             for text, area in zip((board.message, *board.names), areas, strict=True):
                 if characters := self.font.unshowable(text):
-                    reason = (
-                        f"the board cannot show {characters[:20]}. It has Latin, Greek and Cyrillic letters."
-                    )
+                    reason = f"the board cannot show {characters[:20]}. It has Latin, Greek and Cyrillic letters."
                     found.setdefault(text, f"{key}: {reason}")
                 elif not self._fits(text, area, NAME_SIZES[-1]):
                     remedy = "Shorten it, or break a long word with a space."
-                    found.setdefault(
-                        text, f"{key}: {text[:40]!r} is too long to be legible on the board. {remedy}"
-                    )
+                    found.setdefault(text, f"{key}: {text[:40]!r} is too long to be legible on the board. {remedy}")
             if not found:
                 self.quads(board)
         return list(found.values())
@@ -72,9 +68,7 @@ class BoardPainter:
         ]
 
     def _largest(self, texts: Sequence[str], area: Rectangle, sizes: Sequence[float]) -> float:
-        return next(
-            (size for size in sizes if all(self._fits(text, area, size) for text in texts)), sizes[-1]
-        )
+        return next((size for size in sizes if all(self._fits(text, area, size) for text in texts)), sizes[-1])
 
     def _fits(self, text: str, area: Rectangle, size: float) -> bool:
         lines = self.font.wrapped(text, width := _width_in_ems(area, size))

@@ -100,9 +100,7 @@ class QuadLayer:
             self._glyph_count = self._font.glyph_count
             GL.glBindTexture(GL.GL_TEXTURE_2D, self._atlas)
             side, pixels = ATLAS_SIDE, self._font.atlas.tobytes()
-            GL.glTexImage2D(
-                GL.GL_TEXTURE_2D, 0, GL.GL_R8, side, side, 0, GL.GL_RED, GL.GL_UNSIGNED_BYTE, pixels
-            )
+            GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, GL.GL_R8, side, side, 0, GL.GL_RED, GL.GL_UNSIGNED_BYTE, pixels)
             GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MAX_LEVEL, 3)
             GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR_MIPMAP_LINEAR)
             GL.glGenerateMipmap(GL.GL_TEXTURE_2D)
@@ -136,8 +134,6 @@ def _unit_cube() -> tuple[NDArray[np.float32], NDArray[np.uint16]]:
     vertices = []
     for axis, sign in product(range(3), (-1, 1)):
         normal, across, up = np.roll(np.eye(3), axis, axis=1) * [[sign], [sign], [1]]
-        vertices += [
-            [*(normal + a * across + b * up), *normal] for a, b in ((-1, -1), (1, -1), (1, 1), (-1, 1))
-        ]
+        vertices += [[*(normal + a * across + b * up), *normal] for a, b in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
     indices = np.arange(0, 24, 4)[:, None] + [0, 1, 2, 0, 2, 3]
     return np.array(vertices, dtype=np.float32), indices.astype(np.uint16)

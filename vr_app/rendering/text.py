@@ -43,15 +43,12 @@ class Font:
 
     def unshowable(self, text: str) -> str:
         """The characters that have no glyph here, or that belong to a script which runs right to left."""
-        missing = bytes(self._font.getmask("\uffff"))
+        missing = self._pixels("\uffff")
         return "".join(
             character
             for character in dict.fromkeys(text)
             if not character.isascii()
-            and (
-                unicodedata.bidirectional(character) in ("R", "AL")
-                or bytes(self._font.getmask(character)) == missing
-            )
+            and (unicodedata.bidirectional(character) in ("R", "AL") or self._pixels(character) == missing)
         )
 
     def learn(self, text: str) -> None:
@@ -82,6 +79,10 @@ class Font:
         quads[:, :4] += (x, baseline, x, baseline)
         return quads
 
+    def _pixels(self, character: str) -> bytes:
+        ImageDraw.Draw(picture := Image.new("L", (2 * _EM, 2 * _EM))).text((_EM // 2, 0), character, 255, self._font)
+        return picture.tobytes()
+
     def _line(self, text: str) -> Quads:
         self.learn(text)
         quads = np.ones((len(text), 12), dtype=np.float32)
@@ -100,9 +101,7 @@ class Font:
             self._glyphs[character], self._advances[character] = self._glyphs["?"], self._advances["?"]
             return
         x, y = self._x, self._y
-        ImageDraw.Draw(self.atlas).text(
-            (x + half - left, y + half - top), character, 255, self._font, anchor="ls"
-        )
+        ImageDraw.Draw(self.atlas).text((x + half - left, y + half - top), character, 255, self._font, anchor="ls")
         in_line = (left - half, -bottom - half, right + half, half - top) if bottom > top else (0, 0, 0, 0)
         in_atlas = (x, y + height, x + width, y)
         self._advances[character] = advance = self._font.getlength(character) / _EM

@@ -37,9 +37,7 @@ def unruly(seed):
     objects |= {name: ((0.08, 0.08, 0.04), {0: (0.12, 0.04, z)}) for name, z in (("p", -0.02), ("q", 0.02))}
     cut = rng.uniform(0.1, 3)
     absent = {"whole": (cut, 9), "p": (0, cut), "q": (0, cut)}
-    absent |= {
-        name: np.sort(rng.uniform(-0.5, 3, 2)) for name in ("a", "hand", "cover") if rng.random() < 0.4
-    }
+    absent |= {name: np.sort(rng.uniform(-0.5, 3, 2)) for name in ("a", "hand", "cover") if rng.random() < 0.4}
     scene = staged(2.5, absent=absent, **objects)
 
     for name in ("a", "hand", "cover", "ground"):

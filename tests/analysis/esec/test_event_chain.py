@@ -45,9 +45,7 @@ def test_put_on_top():
 
 
 def test_push():
-    chain = event_chain(
-        carrying(0.06, {1: (0, 0.03, 0), 2: (0, 0.03, 0), 3: (0.3, 0.03, 0), 5: (0.3, 0.03, 0)})
-    )
+    chain = event_chain(carrying(0.06, {1: (0, 0.03, 0), 2: (0, 0.03, 0), 3: (0.3, 0.03, 0), 5: (0.3, 0.03, 0)}))
     assert story(chain, "dsr", "1-G") == "U HT FMT HT"
     assert story(chain, "dsr", "H-G") == "Q GC S Q"  # Sliding does not change its height.
 

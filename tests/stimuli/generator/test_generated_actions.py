@@ -10,7 +10,7 @@ from cubelab.stimuli.geometry import axes, bounds, box, corners, gap, protrusion
 from cubelab.stimuli.scenario import hold_absent
 
 TAKES = 8
-EYES = np.array([0, 0.55, 1.05])
+EYES = np.array([0, 0.7, 1.25])
 
 # Section 5.3 as touches (+) and releases (-). H is the hand, G the ground, 1 the cube that the hand takes,
 # 2 the next that is met or left, and P either piece of it.
@@ -245,9 +245,7 @@ def test_grasps_sides_and_paths_vary():
         grasp = take.events[0][0]
         from_above.append(bounds(take.hand[grasp])[0][1] > bounds(take.cube[0])[1][1] - 0.005)
         path = take.hand[:grasp, :3]
-        bends.append(
-            np.linalg.norm(np.diff(path, axis=0), axis=-1).sum() / np.linalg.norm(path[-1] - path[0])
-        )
+        bends.append(np.linalg.norm(np.diff(path, axis=0), axis=-1).sum() / np.linalg.norm(path[-1] - path[0]))
     assert 0.3 < np.mean(from_above) < 0.7
     assert min(bends) > 1.02
     assert len({(take.hand[0, 0] > 0, take.hand[0, 2] > 0) for take in everything}) == 4

@@ -39,9 +39,7 @@ def test_there_is_always_a_stack_and_a_hidden_cube(layouts):
         base, top = layout.boxes[list(layout.stack)]
         assert top[1] - top[8] / 2 == pytest.approx(base[8])
         cover, hidden = layout.boxes[list(layout.hiding)]
-        swollen = box(
-            hidden[:3] + np.array([0, 0.0075, 0]), hidden[7:] + np.array([0.03, 0.015, 0.03]), hidden[3:7]
-        )
+        swollen = box(hidden[:3] + np.array([0, 0.0075, 0]), hidden[7:] + np.array([0.03, 0.015, 0.03]), hidden[3:7])
         assert protrusion(swollen, cover) < 1e-9
 
 

@@ -1,0 +1,36 @@
+"""Real session folders, written quickly through the real admission, mode and log."""
+
+from itertools import chain, repeat
+
+from cubelab.analysis.observer import Answer
+from cubelab.analysis.simulation import Sitting
+from cubelab.experiment.admission import admitted
+from cubelab.experiment.study import open_study
+
+
+class Stop(Exception):
+    pass
+
+
+class Scripted:
+    def __init__(self, plan, answers):
+        self.plan, self.answers = plan, iter(answers)
+
+    def answer(self, scenario, testing):
+        if (scripted := next(self.answers, None) if testing else (99.0, True)) is None:
+            raise Stop
+        action = self.plan.scenarios[scenario].action
+        wrong = next(other for other in self.plan.settings.actions if other != action)
+        return Answer(scripted[0], action if scripted[1] else wrong, 0.5)
+
+
+def sit(study, participant, display="headset", session=1, pilot=False, answers=(), dies_after=None):
+    """`answers` are pairs of response time and correctness. `dies_after` so many test trials, with no goodbye."""
+    study = open_study(study.folder)
+    answers = chain(answers, repeat((0.5, True), 10_000 if dies_after is None else dies_after))
+    with admitted(study, participant, session, display, pilot) as admission:
+        try:
+            Sitting(study, admission.plan, study.load).run(Scripted(admission.plan, answers))
+        except Stop:
+            pass
+    return admission
