@@ -24,6 +24,7 @@ from .trial import Trial
 State = Literal["instructions", "gap", "watch", "choose", "confirm", "rest", "goodbye", "over"]
 
 _PASSING = ("stall", "recentred")  # These spoil a playing scenario, and nothing else.
+_JERK_SECONDS = 0.1
 
 
 class Experiment:
@@ -39,7 +40,7 @@ class Experiment:
         self._table, self._utc_at_zero = table, utc_at_zero
         self._timing, self._actions = plan.settings.timing, list(plan.settings.actions)
         self._page = 0
-        self._since = self._last_press = -np.inf
+        self._since = self._last_press = self._hovered_at = -np.inf
         self._paused = self._rest_wanted = False
         self._hovered: int | None = None
         self._loaded: tuple[str, Scenario] | None = None
@@ -132,8 +133,10 @@ class Experiment:
             self._enter("choose", given)
 
     def _picked(self, given: Input) -> int | None:
-        """The name that was lit when the press came, since pressing jerks the hand."""
-        return self._hovered if self._hovered is not None else point_at(given.controller, self._choices)[0]
+        """The name that was lit just before the press, since pressing jerks the hand."""
+        if self._hovered is not None and given.seen_at - self._hovered_at < _JERK_SECONDS:
+            return self._hovered
+        return point_at(given.controller, self._choices)[0]
 
     def _move_on(self, given: Input) -> None:
         if not self.schedule.queue:
@@ -263,6 +266,7 @@ class Experiment:
                 return View(self.trial.scenario.at(time), board(text, done, marked=green), stimulus=True)
             case "choose" | "confirm":
                 self._hovered, length = point_at(given.controller, self._choices)
+                self._hovered_at = given.seen_at
                 text = "rest_next" if self._rest_wanted else "choose" if schedule.testing else "example_choose"
                 return View(self._table, board(text if self.trial else "confirm", done, self._hovered, green), length)
             case "rest":

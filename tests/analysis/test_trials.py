@@ -63,16 +63,16 @@ def test_a_mistyped_exclusion_and_a_copied_session_are_refused(study):
 
 
 def test_power_is_equation_1_for_correct_trials_in_time(study):
-    sit(study, "P1", answers=[(1.6, True), (0.3, True), (1.6, False), (3.5, True)])
+    sit(study, "P1", answers=[(1.9, True), (0.3, True), (1.9, False), (3.5, True)])
     trials = with_power(load_trials(study.folder), study.folder)
     times = event_chain(study.load(trials.scenario[0])).times
-    seen = sum(time <= 1.6 for time in times)
+    seen = sum(time <= 1.9 for time in times)
     assert 1 < seen < len(times)
     assert list(trials.power[:2]) == pytest.approx([100 * (1 - seen / len(times)), 100 * (1 - 1 / len(times))])
     assert trials.spared[1] == pytest.approx(90) and trials.power[2:].isna().all()
     summary = summarise(trials.assign(action="all")).loc["all"]
     assert (summary.trials, summary.timed_out) == (4, 1)
-    assert (summary.accuracy, summary.response_time) == pytest.approx((200 / 3, 0.95))
+    assert (summary.accuracy, summary.response_time) == pytest.approx((200 / 3, 1.1))
 
 
 def test_a_scenario_that_was_swapped_after_the_session_is_not_analysed(study):

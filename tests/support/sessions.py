@@ -1,5 +1,6 @@
 """Real session folders, written quickly through the real admission, mode and log."""
 
+from contextlib import suppress
 from itertools import chain, repeat
 
 from cubelab.analysis.observer import Answer
@@ -28,9 +29,6 @@ def sit(study, participant, display="headset", session=1, pilot=False, answers=(
     """`answers` are pairs of response time and correctness. `dies_after` so many test trials, with no goodbye."""
     study = open_study(study.folder)
     answers = chain(answers, repeat((0.5, True), 10_000 if dies_after is None else dies_after))
-    with admitted(study, participant, session, display, pilot) as admission:
-        try:
-            Sitting(study, admission.plan, study.load).run(Scripted(admission.plan, answers))
-        except Stop:
-            pass
+    with admitted(study, participant, session, display, pilot) as admission, suppress(Stop):
+        Sitting(study, admission.plan, study.load).run(Scripted(admission.plan, answers))
     return admission
