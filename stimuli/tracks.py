@@ -77,10 +77,14 @@ def _name_problems(table: Table, names: tuple[str, ...], objects: NDArray[np.int
         for needed, what in ((HAND, "the cube that acts"), (GROUND, "a box whose top is the table"))
         if needed not in names
     ]
+    rows = np.bincount(objects)
     for index, name in enumerate(names):
         if not name or name[0] in "=+-@" or not name.isprintable():
             place = table.place(int((objects == index).argmax()), "object")
-            problems.append(f"{place}: {name[:40]!r} cannot name an object. Begin with a letter or digit.")
+            problems.append(f"{place}: {name[:40]!r} cannot name an object. Use letters, digits and spaces.")
+        elif rows[index] == 1 and rows.max() > 20 and name != GROUND:
+            place = table.place(int((objects == index).argmax()), "object")
+            problems.append(f"{place}: {name[:40]!r} exists in one frame only. Correct the name, or give it more rows.")
     return problems
 
 

@@ -7,8 +7,8 @@ at the same moment, so that no column says "touching" and "getting close" at onc
 
 import numpy as np
 
+from ...stimuli.contact import Indices
 from ...stimuli.geometry import SLACK, Floats
-from ...stimuli.touches import Indices
 from .symbols import Codes
 
 

@@ -6,9 +6,9 @@ are (P, F). Metres and seconds.
 
 import numpy as np
 
+from ...stimuli.contact import Indices
 from ...stimuli.geometry import SLACK, Flags, Floats, length
 from ...stimuli.thresholds import Thresholds
-from ...stimuli.touches import Indices
 from .columns import runs
 from .symbols import CODE, Codes
 

@@ -5,9 +5,10 @@
 
 import numpy as np
 
+from ...stimuli.contact import Indices
 from ...stimuli.geometry import SIDES, SLACK, Flags, gap, length, overlaps
 from ...stimuli.thresholds import Thresholds
-from ...stimuli.touches import Indices, Touches
+from ...stimuli.touches import Touches
 from .symbols import CODE, Codes
 
 

@@ -75,6 +75,7 @@ FAULTS = {
     "has a comma, but": CLEAN.replace(",", ";").replace("0.44", "1,234"),
     "no object is named 'ground'": CLEAN.replace("ground", "table"),
     "cannot name an object": CLEAN.replace("c1", "=c1"),
+    "line 2, column object: 'cl' exists in one frame only": CLEAN.replace("c1", "cl", 1),
     "two different rows": lines(HEADER, *ROWS, ROWS[0].replace("0.25", "0.26")),
     "quaternion's length is 0": CLEAN.replace(",0,0,0,1,", ",0,0,0,0,"),
     "limit of 64": lines(HEADER, *ROWS, *(ROWS[0].replace("c1", f"d{n}") for n in range(62))),

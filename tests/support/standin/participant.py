@@ -50,7 +50,7 @@ class Participant:
         return self.room_from_table[:3, :3] @ point + self.room_from_table[:3, 3]
 
     def aim(self, target):
-        x, y, z = np.subtract(target, start := EYES + (0.17, -0.2, -0.25))
+        x, y, z = np.subtract(target, start := np.add(EYES, (0.17, -0.2, -0.25)))
         aimed = placed(start, np.arctan2(-x, -z), np.arctan2(y, np.hypot(x, z)))
         self.runtime.hands[self.hand] = self.room_from_table @ aimed
 
