@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..stimuli.errors import UserError
-from ..stimuli.geometry import CENTRE, SIZE, Floats, bounds, gap, protrusion
+from ..stimuli.geometry import CENTRE, SIZE, SLACK, Floats, bounds, gap, protrusion
 from ..stimuli.scenario import Scenario
 
 FOLDS = 5
@@ -16,6 +18,39 @@ _RANKED = 8  # How many cubes are described one by one.
 _ABSENT = -1.0  # Stands for the features of cubes that a scene does not have.
 _COLOUR_LEVELS = 3
 _SELECTED = 10
+_SHUFFLES = 4999
+
+
+class Cue(NamedTuple):
+    """The action that stands out most, in what, and how often shuffled actions stand out as much."""
+
+    action: str
+    feature: str
+    p: float
+
+
+def strongest_cue(scenarios: Sequence[Scenario], actions: Sequence[str], seed: int = 0) -> Cue:
+    """A permutation test of whether the first frame is independent of the action.
+
+    The statistic is the largest standardised rank sum over all actions and features, so `p` allows for
+    having tried them all (Westfall and Young's max-T). Takes of one action in one layout count once.
+    """
+    from scipy.stats import rankdata
+
+    groups = _groups(scenarios, by_layout=True)
+    _require_enough(actions, groups)
+    distinct = dict(zip(zip(actions, groups, strict=True), scenarios, strict=True))
+    names, labels, counts = np.unique([action for action, _ in distinct], return_inverse=True, return_counts=True)
+    ranks = rankdata(np.round([opening_features(scenario) for scenario in distinct.values()], 3), axis=0)
+    ranks = (ranks - ranks.mean(axis=0)) / np.maximum(ranks.std(axis=0), 1e-12)
+    members = (labels == np.arange(len(names))[:, None]) / np.sqrt(counts * (1 - counts / len(labels)))[:, None]
+
+    sums, rng = np.abs(members @ ranks), np.random.default_rng(seed)
+    by_chance = np.array([np.abs(rng.permutation(members, axis=1) @ ranks).max() for _ in range(_SHUFFLES)])
+    action, feature = np.unravel_index(sums.argmax(), sums.shape)
+    about = [name for name, part in _described(scenarios[0]) for _ in range(np.size(part))]
+    p = (1 + np.sum(by_chance >= sums.max() - SLACK)) / (1 + _SHUFFLES)
+    return Cue(str(names[action]), about[feature], float(p))
 
 
 def opening_accuracy(
@@ -34,7 +69,7 @@ def opening_accuracy(
     from sklearn.model_selection import StratifiedGroupKFold, cross_val_predict
     from sklearn.pipeline import make_pipeline
 
-    groups = [(by_layout and scenario.layout) or f"#{i}" for i, scenario in enumerate(scenarios)]
+    groups = _groups(scenarios, by_layout)
     _require_enough(actions, groups)
     broad = ExtraTreesClassifier(80, min_samples_leaf=2, random_state=seed).set_params(max_features=0.2)
     forest = RandomForestClassifier(50, min_samples_leaf=3, random_state=seed).set_params(max_features=0.5)
@@ -51,6 +86,11 @@ def opening_accuracy(
 
 def opening_features(scenario: Scenario) -> Floats:
     """The first frame in table coordinates, as a fixed number of figures that ignore names and order."""
+    return np.concatenate([np.ravel(part) for _, part in _described(scenario)])
+
+
+def _described(scenario: Scenario) -> list[tuple[str, ArrayLike]]:
+    """The features in parts, each with what it is about."""
     first = scenario.between(0, 0).on_table()
     hand, boxes, colours = first.boxes[0, first.hand], first.boxes[0, first.cubes], first.colours[first.cubes]
     low, high = bounds(boxes)
@@ -66,18 +106,24 @@ def opening_features(scenario: Scenario) -> Floats:
     )
 
     hues = np.ravel_multi_index(tuple(colours.T // (256 // _COLOUR_LEVELS + 1)), (_COLOUR_LEVELS,) * 3)
-    parts = [
-        hand,
-        [first.present[0, first.hand], len(boxes), stacked.sum(), hidden.sum()],
-        np.bincount(hues, minlength=_COLOUR_LEVELS**3),
-        _ranked(cubes, -volumes, _RANKED),
-        _ranked(cubes, to_hand, 1),
-        _ranked(cubes, -slenderness, 1),
-        *(_ranked(cubes[kind], -volumes[kind], 1) for kind in (stacked, hidden, covers)),
-    ]
     summarised = cubes if len(cubes) else _ranked(cubes, volumes, 1)
-    parts += [summary(summarised, axis=0) for summary in (np.min, np.max, np.mean, np.std)]
-    return np.concatenate([np.ravel(part) for part in parts])
+    kinds = {"stacked cube": stacked, "hidden cube": hidden, "cover": covers}
+    return [
+        ("how the hand starts", [*hand, first.present[0, first.hand]]),
+        ("the number of cubes", len(boxes)),
+        ("the number of stacked cubes", stacked.sum()),
+        ("the number of hidden cubes", hidden.sum()),
+        ("the colours", np.bincount(hues, minlength=_COLOUR_LEVELS**3)),
+        ("a cube's place, shape or colour", _ranked(cubes, -volumes, _RANKED)),
+        ("the cube nearest to the hand", _ranked(cubes, to_hand, 1)),
+        ("the most slender cube", _ranked(cubes, -slenderness, 1)),
+        *((f"the largest {name}", _ranked(cubes[kind], -volumes[kind], 1)) for name, kind in kinds.items()),
+        ("the cubes' places, shapes or colours", [f(summarised, axis=0) for f in (np.min, np.max, np.mean, np.std)]),
+    ]
+
+
+def _groups(scenarios: Sequence[Scenario], by_layout: bool) -> list[str]:
+    return [(by_layout and scenario.layout) or f"#{i}" for i, scenario in enumerate(scenarios)]
 
 
 def _ranked(cubes: Floats, keys: Floats, count: int) -> Floats:
