@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..experiment.study import open_study
+from ..stimuli.errors import UserError
 from .chains import chains_as_shown
 from .esec import Chain, predictive_power
 
@@ -36,6 +37,8 @@ def with_power(trials: pd.DataFrame, study: str | Path, chains: Mapping[str, Cha
 
 def summarise(trials: pd.DataFrame) -> pd.DataFrame:
     """For each action, means over participants of the trials from `with_power`. Time-outs are left out."""
+    if "power" not in trials:
+        raise UserError("These trials have no power yet. Pass them through with_power(trials, study) first.")
     in_time = trials[~trials["timed_out"]]
     measures = in_time.assign(
         accuracy=100.0 * in_time["correct"],

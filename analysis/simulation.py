@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..experiment import journal
-from ..experiment.admission import locked, participant_key
+from ..experiment.admission import locked
 from ..experiment.mode import Experiment
 from ..experiment.plan import Plan, Stimulus, differences, make_plan, read_plan, runnable_stimuli
 from ..experiment.schedule import Schedule
 from ..experiment.session_log import SessionLog, load_as_planned
-from ..experiment.study import Study
+from ..experiment.study import Study, participant_key
 from ..stimuli.board import cell_centre
 from ..stimuli.errors import UserError
 from ..stimuli.frame import Edge, Input, Load, Save

@@ -6,14 +6,12 @@ from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from ..experiment import journal
-from ..experiment.admission import participant_key
 from ..experiment.journal import TRIAL_COLUMNS, Event, read_journal, trials_of
 from ..experiment.pose_log import COLUMNS as POSE_COLUMNS
-from ..experiment.pose_log import pose_file
-from ..experiment.study import Study, open_study
+from ..experiment.pose_log import pose_file, read_poses
+from ..experiment.study import Study, open_study, participant_key
 from ..stimuli.errors import UserError
 
 DISPLAYS = ("headset", "desktop", "simulated")
@@ -85,7 +83,8 @@ def load_sessions(study: str | Path) -> pd.DataFrame:
             if event["event"] == "form":
                 row |= {f"form_{field}": answer for field, answer in event["answers"].items()}
         rows.append(row)
-    return pd.DataFrame(rows)
+    columns = ["participant", "session", "display", "pilot", "version", "started_utc", "trials", "finished", "notes"]
+    return pd.DataFrame(rows, columns=None if rows else columns)
 
 
 def load_poses(study: str | Path, participant: str, session: int = 1, attempt: int | None = None) -> pd.DataFrame:
@@ -94,23 +93,16 @@ def load_poses(study: str | Path, participant: str, session: int = 1, attempt: i
     `time` runs from the trial's onset, poses are in table coordinates, and untracked ones are NaN.
     Join it to `load_trials` on `attempt`.
     """
-    opened = open_study(study)
-    wanted = (participant_key(participant), str(session))
-    folders = [f for f in opened.session_folders() if (participant_key(f.parent.name), f.name) == wanted]
-    if not folders:
-        raise UserError(f"{opened.folder}: {participant} has no session {session}. Check the ID and the number.")
+    folder = open_study(study).session_of(participant, session)
     parts = []
-    for row in trials_of(read_journal(folders[0] / journal.NAME)):
-        path = folders[0] / pose_file(row["attempt"])
+    for row in trials_of(read_journal(folder / journal.NAME)):
+        path = folder / pose_file(row["attempt"])
         if attempt not in (None, row["attempt"]):
             continue
         if not path.exists():
-            log.warning("%s: attempt %d has no poses.", folders[0], row["attempt"])
+            log.warning("%s: attempt %d has no poses.", folder, row["attempt"])
             continue
-        try:
-            poses = pq.read_table(path, page_checksum_verification=True).to_pandas()
-        except (pa.ArrowException, OSError):
-            raise UserError(f"{path}: the file is damaged. Restore it from a copy, or remove it.") from None
+        poses = pd.DataFrame(read_poses(path), columns=list(POSE_COLUMNS))
         watching = (
             poses["time"] <= row["seen"] if row["response_time"] is None else poses["time"] < row["response_time"]
         )

@@ -91,6 +91,11 @@ equipment:
   timing_patch: false
   photon_offset: 0.0
 
+# For `cubelab record`.
+#   cling: within this many metres of a surface, a held cube is drawn to it. The hand keeps to a cube as far.
+recording:
+  cling: 0.02
+
 # What the experimenter's desk asks about each participant.
 form:
 - age

@@ -15,18 +15,13 @@ from . import journal
 from .catalog import Entry
 from .plan import DisplayKind, Plan, Stimulus, differences, make_plan, read_plan, runnable_stimuli, stimuli_of
 from .schedule import Schedule
-from .study import Study
+from .study import Study, participant_key
 
 
 class Admission(NamedTuple):
     plan: Plan
     resumed: Schedule | None = None  # where the session stands, if it has begun
     outdated: tuple[str, ...] = ()  # settings that have changed since, and that it keeps as they were
-
-
-def participant_key(participant: str) -> str:
-    """p01 and P01 are one person."""
-    return unicodedata.normalize("NFC", participant).casefold()
 
 
 @contextmanager
@@ -72,15 +67,22 @@ def locked(study: Study, participant: str) -> Iterator[None]:
             lock.release()
 
 
-def changes_since_first_session(study: Study, scenarios: dict[str, Stimulus]) -> list[str]:
-    """Every participant of a version must see the same study. Pilots and simulations fix nothing."""
+def first_real_session(study: Study) -> Path | None:
+    """Of this version of the study. Pilots, simulations and sessions that showed no trial do not count."""
     starts = [(journal.first_event(folder / journal.NAME), folder) for folder in study.session_folders()]
     real = [
         (start["utc"], folder)
         for start, folder in starts
         if start["version"] == study.settings.version and start["display"] != "simulated" and not start["pilot"]
     ]
-    if not real or not (changed := differences(read_plan(first := min(real)[1]), study.settings, scenarios)):
+    folders = (folder for _, folder in sorted(real))
+    return next((folder for folder in folders if journal.trials_of(journal.read_journal(folder / journal.NAME))), None)
+
+
+def changes_since_first_session(study: Study, scenarios: dict[str, Stimulus]) -> list[str]:
+    """Every participant of a version must see the same study."""
+    first = first_real_session(study)
+    if not first or not (changed := differences(read_plan(first), study.settings, scenarios)):
         return []
     return [
         f"{study.folder}: the study has changed since its first session, in {'; '.join(changed)}. "
@@ -111,6 +113,12 @@ def _resumption(study: Study, folder: Path, display: DisplayKind, pilot: bool) -
             f"{folder}: this unfinished session was begun with --display {plan.display} and "
             f"{'with' if plan.pilot else 'without'} --pilot. Resume it the same way, or add --session "
             f"{plan.session + 1} for a new one."
+        )
+    first = None if pilot or schedule.exposed else first_real_session(study)
+    if first and differences(read_plan(first), plan.settings, plan.scenarios):
+        raise UserError(
+            f"{folder}: this session showed no trial, and the study has changed since it was opened. "
+            f"Add --session {plan.session + 1} to begin afresh."
         )
     left = [name for name in plan.scenarios if name not in {row["scenario"] for row in schedule.completed}]
     there = [Entry(name, "", "") for name in left if study.scenario_path(name).is_file()]

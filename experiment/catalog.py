@@ -63,3 +63,33 @@ def extended(entries: Iterable[Entry], new: Iterable[tuple[str, str]]) -> list[E
         entries.append(Entry(scenario, action, "test" if action in trained else "training"))
         trained.add(action)
     return entries
+
+
+class Amendment(NamedTuple):
+    """A new action or a new use for some scenarios. Making it twice is making it once."""
+
+    scenarios: frozenset[str]
+    action: str | None = None
+    use: str | None = None
+
+
+def amended(entries: Iterable[Entry], change: Amendment) -> list[Entry]:
+    """The entries after the change. Each action that it concerns keeps exactly one training example."""
+    entries, concerned = list(entries), set()
+    for index, entry in enumerate(entries):
+        if entry.scenario in change.scenarios:
+            moved = change.action not in (None, entry.action) and entry.use == "training"
+            use = change.use or ("test" if moved else entry.use)
+            entries[index] = entry._replace(action=change.action or entry.action, use=use)
+            concerned |= {entry.action, entries[index].action}
+    for action in concerned:
+        in_use = [i for i, entry in enumerate(entries) if entry.action == action and entry.use != "retired"]
+        in_use.sort(
+            key=lambda i: (
+                entries[i].use != "training",
+                entries[i].use == "training" and entries[i].scenario not in change.scenarios,
+            )
+        )
+        for rank, index in enumerate(in_use):
+            entries[index] = entries[index]._replace(use="test" if rank else "training")
+    return entries

@@ -41,8 +41,9 @@ def import_tracks(study: Study, paths: Sequence[Path], labels: Path, track: Trac
                 raise UserError(f"{file}: another of these files has the ID {scenario}. Rename one.")
             if key not in actions and file.is_file():
                 raise UserError(f"{labels}: no row names {file.name}. Add one, or leave the file out.")
-            content = scenario_bytes(read_tracks(file))
-            new[key] = NewScenario(scenario, actions[key], content)
+            if not (take := read_tracks(file)).duration:
+                raise UserError(f"{file}: there is one frame, so nothing would move. Export the whole recording.")
+            new[key] = NewScenario(scenario, actions[key], scenario_bytes(take))
         except UserError as error:
             problems.append(str(error))
     refuse(problems)

@@ -12,7 +12,7 @@ import numpy as np
 
 from ..stimuli.board import point_at
 from ..stimuli.frame import Command, Edge, Effect, Input, Load, Pulse, Recentre, Save, View
-from ..stimuli.poses import heading
+from ..stimuli.poses import strays
 from ..stimuli.scenario import Cubes, Scenario
 from .boards import Boards
 from .journal import Event
@@ -65,6 +65,9 @@ class Experiment:
             self._hold(given)
             if not self.held:
                 self._advance(given)
+        # Until the first press the headset may be on a desk or in someone's hands, so the table follows it.
+        if self._page == 0 and strays(given.head, self.plan.settings.scene.eyes):
+            self._effects.append(Recentre())
         if self.trial and not self.held:
             self.trial.poses.add(given)
         return self._view(given), self._effects
@@ -100,12 +103,9 @@ class Experiment:
                 self._obey(Command("stop"), given)
 
     def _instruct(self, given: Input, press: Edge | None) -> None:
-        # Until the first press the headset may be on a desk or in someone's hands, so the table follows it.
-        if self._page == 0 and given.head is not None:
-            away = np.linalg.norm(given.head[:3, 3] - self.plan.settings.scene.eyes)
-            if press or away > 0.3 or abs(heading(given.head)) > 0.7:
-                self._effects.append(Recentre())
         if press:
+            if self._page == 0:
+                self._effects.append(Recentre())
             self._page, self._last_press = self._page + 1, press.time
             if self.schedule.testing:
                 self._enter("rest", given)
@@ -183,7 +183,7 @@ class Experiment:
                     self._interrupt(given, "recentred")
             case "redo" if self.trial:
                 self._interrupt(given, "redo")
-            case "redo" if self.schedule.completed and self.state != "instructions":
+            case "redo" if self.schedule.can_redo and self.state != "instructions":
                 self._record(given, "redo", attempt=self.schedule.completed[-1]["attempt"])
                 if self.state != "rest":
                     self._enter("gap", given)

@@ -3,12 +3,15 @@
 import io
 import json
 import struct
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from ..stimuli.errors import UserError, refuse_newer_format
 from ..stimuli.frame import Input
+from ..stimuli.geometry import Floats
 from ..stimuli.poses import quaternions
 
 FORMAT = 1
@@ -48,3 +51,15 @@ class PoseLog:
 
 def pose_file(attempt: int) -> str:
     return f"poses/{attempt:04d}.parquet"
+
+
+def read_poses(path: Path) -> Floats:
+    """A pose file as (frames, 15), in the order of `COLUMNS`."""
+    try:
+        file = pq.ParquetFile(pa.BufferReader(path.read_bytes()), page_checksum_verification=True)
+        found = json.loads(file.metadata.metadata[b"cubelab"])["format"]
+        poses = np.column_stack([column.to_numpy() for column in file.read(list(COLUMNS)).columns]).reshape(-1, 15)
+    except (pa.ArrowException, OSError, ValueError, LookupError, TypeError):
+        raise UserError(f"{path}: the file is damaged. Restore it from a copy, or remove it.") from None
+    refuse_newer_format(path, found, FORMAT)
+    return poses

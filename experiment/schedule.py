@@ -14,6 +14,7 @@ class Schedule:
         self.testing = False
         self.completed: list[Event] = []  # of this phase
         self.exposed: set[str] = set()
+        self.can_redo = False  # only the latest trial, if it was completed, and only once
         self.attempt = 0
         self.announced: str | None = None
         self.answers: dict[str, str] = {}
@@ -34,7 +35,7 @@ class Schedule:
             case "next":
                 self.attempt, self.announced = event["attempt"], event["scenario"]
             case "trial":
-                self.announced = None
+                self.announced, self.can_redo = None, event["status"] == "completed"
                 self.exposed.add(event["scenario"])
                 self.queue.remove(event["scenario"])
                 if event["status"] == "completed":
@@ -43,10 +44,11 @@ class Schedule:
                     self.queue.insert(len(self.queue) if self.testing else 0, event["scenario"])
             case "redo":
                 self.queue.append(self.completed.pop()["scenario"])
+                self.can_redo = False
             case "examples_again":
-                self.examples, self.completed = list(self._training), []
+                self.examples, self.completed, self.can_redo = list(self._training), [], False
             case "test_started":
-                self.testing, self.completed = True, []
+                self.testing, self.completed, self.can_redo = True, [], False
             case "form":
                 self.answers |= event["answers"]
             case "stopped":

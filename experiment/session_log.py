@@ -3,7 +3,6 @@
 import hashlib
 import platform
 import tempfile
-from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cache
 from importlib.metadata import version
@@ -14,12 +13,12 @@ from ..stimuli.errors import UserError
 from ..stimuli.files import write_whole
 from ..stimuli.scenario import Scenario
 from ..stimuli.scenario_file import parse_scenario
-from ..stimuli.tables import csv_bytes
 from . import journal
-from .journal import TRIAL_COLUMNS, Event, Journal, trials_of
+from .journal import Event, Journal
 from .plan import Plan, Stimulus, write_plan
 from .pose_log import PoseLog, pose_file
 from .study import Study
+from .trial_table import TrialTable
 
 
 def session_folder(study: Study, plan: Plan) -> Path:
@@ -56,9 +55,9 @@ class SessionLog:
             **setup,
         }
         self.journal = Journal(self.folder / journal.NAME, started)
-        self._rows: dict[int, bytes] = {}
+        self.table = TrialTable(self.folder)
         if self._live:
-            self._write_table()
+            self.table.write(self.journal.events)
 
     def load(self, scenario: str) -> Scenario:
         return load_as_planned(self._study, self._plan.scenarios, scenario)
@@ -71,7 +70,7 @@ class SessionLog:
         last = item["event"] == "stopped"
         self.journal.append(item, sync=self._live or last)
         if last or (self._live and item["event"] in ("trial", "redo")):
-            self._write_table()
+            self.table.write(self.journal.events)
 
     def rescue(self, items: list[Event | PoseLog]) -> str:
         events = [item for item in items if not isinstance(item, PoseLog)]
@@ -92,22 +91,6 @@ class SessionLog:
         path = folder / pose_file(poses.attempt)
         path.parent.mkdir(exist_ok=True)
         write_whole(path, poses.file_bytes())
-
-    def _write_table(self) -> None:
-        """The table is derived. If a spreadsheet holds it locked, the next trial writes it again."""
-        lines = [csv_bytes([TRIAL_COLUMNS])]
-        for trial in trials_of(self.journal.events):
-            if trial["phase"] == "test" and trial["status"] == "completed":
-                if (key := trial["attempt"]) not in self._rows:
-                    self._rows[key] = csv_bytes([[_cell(trial[name]) for name in TRIAL_COLUMNS]])
-                lines.append(self._rows[key])
-        with suppress(OSError):
-            write_whole(self.folder / "trials.csv", b"".join(lines), sync=False)
-
-
-def _cell(value: object) -> object:
-    """TRUE and FALSE are what R, Excel and pandas all read as such."""
-    return str(value).upper() if isinstance(value, bool) else value
 
 
 @cache

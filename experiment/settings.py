@@ -101,6 +101,10 @@ class Equipment(Section):
     photon_offset: float = Field(ge=-0.1, le=0.1)
 
 
+class Recording(Section):
+    cling: float = Field(ge=0, le=0.05)
+
+
 class Settings(Section):
     format: int = Field(ge=1)
     version: Name
@@ -112,6 +116,7 @@ class Settings(Section):
     scene: Scene
     allow: Allow
     equipment: Equipment
+    recording: Recording
     form: list[Name] = Field(max_length=12)
     esec: Thresholds
     exclusions: dict[Text, Text]

@@ -60,6 +60,8 @@ def parse_settings(content: bytes, path: Path) -> Settings:
         for fault in error.errors():
             found = f", not {fault['input'][:40]!r}" if isinstance(fault["input"], str) else ""
             reason = str(fault["ctx"]["error"]) if fault["type"] == "value_error" else fault["msg"] + found  # type: ignore[typeddict-item]
+            if fault["type"] in ("dict_type", "model_type", "dataclass_type"):
+                reason = 'write each entry beneath it on a line of its own, indented, as "name: value"'
             problems.append(f"{_place(path, fault['loc'], lines)}: {reason.rstrip('.')}.")
         refuse(problems)
         raise

@@ -18,7 +18,7 @@ HELD_BECAUSE = {
     "saving": "saving fails",
     "dashboard": "the SteamVR dashboard is open",
     "headset_off": "the headset is off the head",
-    "controller": "no controller is awake",
+    "controller": "no controller is ready",
     "tracking": "the headset is not tracked",
     "not_shown": "SteamVR is not showing cubelab",
 }

@@ -1,6 +1,7 @@
 """A study is a folder: its settings, its scenarios and their catalog, and its sessions."""
 
 import shutil
+import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -16,6 +17,11 @@ from ..stimuli.scenario_file import SUFFIX, load_scenario
 from .catalog import Entry, catalog_bytes, extended, read_catalog
 from .settings import Settings
 from .settings_file import read_settings, settings_bytes
+
+
+def participant_key(participant: str) -> str:
+    """p01 and P01 are one person."""
+    return unicodedata.normalize("NFC", participant).casefold()
 
 
 class NewScenario(NamedTuple):
@@ -49,6 +55,12 @@ class Study:
         """Every session that has begun, by participant and number."""
         found = [path.parent for path in self.folder.glob("sessions/*/*/journal.jsonl")]
         return sorted(found, key=lambda path: (path.parent.name.casefold(), path.name.zfill(9)))
+
+    def session_of(self, participant: str, session: int) -> Path:
+        for folder in self.session_folders():
+            if (participant_key(folder.parent.name), folder.name) == (participant_key(participant), str(session)):
+                return folder
+        raise UserError(f"{self.folder}: {participant} has no session {session}. Check the ID and the number.")
 
     @contextmanager
     def editing(self) -> Iterator[list[Entry]]:

@@ -77,10 +77,14 @@ class Writer:
             try:
                 if isinstance(job := self._jobs[0], Save):
                     self._store.save(job.item)
-                elif not self._closing:
+                elif not (self._closing or self._superseded()):
                     self._loaded.append((job.scenario, self._store.load(job.scenario)))
             except (OSError, UserError) as error:
                 self._problem = str(error)
                 return
             self._problem = ""
             self._jobs.popleft()
+
+    def _superseded(self) -> bool:
+        """A mode wants one scenario at a time, so one that cannot be read does not hold up the next."""
+        return any(isinstance(job, Load) for job in list(self._jobs)[1:])

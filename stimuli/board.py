@@ -32,7 +32,7 @@ def cells(count: int) -> tuple[Rectangle, ...]:
     """A rectangle for each name, in reading order, with a short last row in the middle."""
     if not count:
         return ()
-    columns = min(count, 2 if count <= 4 else 3 if count <= 15 else 4)
+    columns = min(count, 2 if count <= 4 else 3 if count <= 12 else 4)
     rows = math.ceil(count / columns)
     width = (BOARD[2] - BOARD[0] - 2 * _MARGIN + _GUTTER) / columns
     height = min(0.3, 0.96 / rows)

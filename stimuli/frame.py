@@ -82,6 +82,7 @@ class View(NamedTuple):
     board: Board
     pointer: float | None = None  # the red pointer's length, while it shows
     stimulus: bool = False  # a scenario is playing, for the photodiode's patch
+    controller: bool = True  # whether it is drawn; in the recorder the red hand stands for it
 
 
 class Save(NamedTuple):

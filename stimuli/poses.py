@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .geometry import Floats
+from .geometry import CENTRE, Floats, axes, box
 
 
 def pose(position: ArrayLike, yaw: float = 0.0, pitch: float = 0.0) -> Floats:
@@ -14,6 +14,10 @@ def pose(position: ArrayLike, yaw: float = 0.0, pitch: float = 0.0) -> Floats:
     matrix = np.array([[cy, sy * sp, sy * cp, 0], [0, cp, -sp, 0], [-sy, cy * sp, cy * cp, 0], [0, 0, 0, 1.0]])
     matrix[:3, 3] = position
     return matrix
+
+
+# The red hand sits just ahead of the controller, and is level when that is held sloping down, as people do.
+CONTROLLER_FROM_HAND = pose((0, 0, -0.075), pitch=math.pi / 4)
 
 
 def aimed(position: ArrayLike, target: ArrayLike) -> Floats:
@@ -32,6 +36,22 @@ def inverse(device: Floats) -> Floats:
     result[:3, :3] = device[:3, :3].T
     result[:3, 3] = -device[:3, 3] @ device[:3, :3]
     return result
+
+
+def strays(head: Floats | None, eyes: ArrayLike) -> bool:
+    """Whether the head is far from its place, or turned well away from the board."""
+    return head is not None and bool(np.linalg.norm(np.subtract(head[:3, 3], eyes)) > 0.3 or abs(heading(head)) > 0.7)
+
+
+def pose_of(cube: Floats) -> Floats:
+    matrix = np.eye(4)
+    matrix[:3, :3], matrix[:3, 3] = axes(cube), cube[CENTRE]
+    return matrix
+
+
+def box_at(places: Floats, size: ArrayLike) -> Floats:
+    """Boxes of that size at poses (..., 4, 4)."""
+    return box(places[..., :3, 3], size, quaternions(places))
 
 
 def quaternions(devices: Floats) -> Floats:

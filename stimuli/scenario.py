@@ -83,6 +83,15 @@ class Scenario:
         there = self.present[frame]
         return Cubes(boxes[there], self.colours[there])
 
+    def resampled(self, times: Floats) -> "Scenario":
+        """The same take with frames at other times, which rise from 0."""
+        within = np.minimum(times, self.duration)
+        frames = self.times.searchsorted(within, side="right") - 1
+        following = np.minimum(frames + 1, len(self.times) - 1)
+        shares = (within - self.times[frames]) / np.maximum(self.times[following] - self.times[frames], 1e-12)
+        boxes = blend(self.boxes[frames], self.boxes[following], shares[:, None, None])
+        return replace(self, times=times, boxes=boxes, present=self.present[frames])
+
     def between(self, start: float, end: float) -> "Scenario":
         """The frames from `start` to `end` seconds inclusive, without objects that none of them has."""
         frames = slice(self.times.searchsorted(start), self.times.searchsorted(end, side="right"))

@@ -145,11 +145,23 @@ def _refuse_impossible_scene(path: Path, scenario: Scenario) -> None:
             f"{path}: the hand is {edge:g} m across, so lengths seem to be in {unit}. "
             "Convert positions and sizes to metres."
         )
-    away = np.linalg.norm(first[:, CENTRE] - ground[CENTRE], axis=1)
-    if away.max() > 10 + ground[SIZE].max():
+    edges = scenario.boxes[:, scenario.cubes, SIZE].max(axis=(0, 2), initial=0)
+    if (edges > 5).any():
         raise UserError(
-            f"{path}: {scenario.names[away.argmax()]} starts {away.max():.0f} m from the ground, so positions "
-            "seem to be in millimetres or centimetres. Convert them to metres."
+            f"{path}: {scenario.names[scenario.cubes[edges.argmax()]]} is {edges.max():g} m across, so its size "
+            "seems to be in millimetres or centimetres. Convert it to metres."
+        )
+    away = np.abs(scenario.boxes[..., CENTRE] - ground[CENTRE]).max(axis=2)
+    if (far := away > 10 + ground[SIZE].max()).any():
+        frame, index = np.argwhere(far)[0]
+        raise UserError(
+            f"{path}: at {scenario.times[frame]:g} s {scenario.names[index]} is {away[frame, index]:.0f} m from the "
+            "ground, so positions seem to be in millimetres or centimetres. Convert them to metres."
+        )
+    if axes(ground)[1, 1] < -0.99:
+        raise UserError(
+            f"{path}: the ground is upside down, so the quaternions seem to have their scalar first. "
+            "Put it in the column qw; 0,0,0,1 is no rotation."
         )
     sunk = first[scenario.cubes, 1] < scenario.table_height
     if np.abs(axes(ground)[1]).max() < np.cos(np.radians(5)) or sunk.sum() > len(sunk) / 2:

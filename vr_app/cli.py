@@ -27,10 +27,14 @@ class DisplayName(StrEnum):
 class Format(StrEnum):
     tracks = "tracks"
     stimuli = "stimuli"
+    video = "video"
 
 
 StudyFolder = Annotated[Path, typer.Argument(metavar="STUDY", help="The study's folder.")]
-DisplayOption = Annotated[DisplayName, typer.Option(case_sensitive=False, help="The desktop is for piloting.")]
+DisplayOption = Annotated[
+    DisplayName, typer.Option(case_sensitive=False, help="A headset, or a window with mouse and keys.")
+]
+AsJson = Annotated[bool, typer.Option("--json", help="One JSON object a line.")]
 Seed = Annotated[int | None, typer.Option(min=0, help="Fixes the generated scenarios and the trial orders.")]
 
 
@@ -77,10 +81,47 @@ def export(
     out: Annotated[Path, typer.Argument(metavar="OUT", help="A new folder, or a new ZIP file for stimuli.")],
     format: Annotated[Format, typer.Option(case_sensitive=False)],
 ) -> None:
-    """Write a study's scenarios as track files, or as a bundle for another lab."""
+    """Write a study's scenarios as track files, as videos, or as a bundle for another lab."""
     from .commands.scenarios import export_study
 
     export_study(study, out, format.value)
+
+
+@app.command()
+def record(
+    context: typer.Context,
+    study: StudyFolder,
+    demonstrator: Annotated[str, typer.Option(metavar="NAME", help="Who acts. It is stored with each take.")] = "",
+    seed: Annotated[int | None, typer.Option(min=0, help="Fixes the layouts that are dealt.")] = None,
+    display: DisplayOption = DisplayName.headset,
+) -> None:
+    """Build scenes and record takes."""
+    from .commands.record import record_takes
+
+    record_takes(study, demonstrator, seed, display.value, context.obj)
+
+
+@app.command()
+def review(
+    context: typer.Context,
+    study: StudyFolder,
+    participant: Annotated[str | None, typer.Option(metavar="ID", help="Replay this person's trials instead.")] = None,
+    session: Annotated[int, typer.Option(min=1)] = 1,
+    display: DisplayOption = DisplayName.headset,
+) -> None:
+    """Watch, relabel and retire takes, and choose the training examples."""
+    from .commands.review import review_study
+
+    review_study(study, participant, session, display.value, context.obj)
+
+
+@app.command()
+def check(study: StudyFolder, json: AsJson = False) -> None:
+    """Find faults in settings and scenarios, before anyone is tested."""
+    from .commands.check import check_study
+
+    if not check_study(study, json):
+        raise typer.Exit(1)
 
 
 @app.command()
@@ -110,7 +151,7 @@ def simulate(study: StudyFolder, participants: Annotated[int, typer.Option(min=1
 @app.command()
 def esec(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Scenario files or track files.")],
-    json: Annotated[bool, typer.Option("--json", help="One JSON object a line.")] = False,
+    json: AsJson = False,
     study: Annotated[Path | None, typer.Option(help="Take the thresholds from this study.")] = None,
 ) -> None:
     """Print event chains. A study's scenario is read with that study's thresholds."""

@@ -40,6 +40,7 @@ class Desk:
         self._in_session = False
         self._asking: list[str] = []  # the form's fields still to be typed; the empty name is a note
         self._typed = ""
+        self._repeating = False
         glfw.set_key_callback(window, self._on_key)
         glfw.set_char_callback(window, self._on_character)
         glfw.set_window_close_callback(window, lambda _: self.stop())
@@ -120,6 +121,7 @@ class Desk:
         return np.concatenate(quads), len(lines)
 
     def _on_key(self, window: Window, key: int, scancode: int, action: int, modifiers: int) -> None:
+        self._repeating = action == glfw.REPEAT
         if self._asking:
             if action != glfw.RELEASE:
                 self._edit(key)
@@ -133,6 +135,8 @@ class Desk:
         letter = chr(code).lower()
         if self._asking:
             self._typed = (self._typed + chr(code))[:_LONGEST_ENTRY]
+        elif self._repeating:
+            return
         elif letter == "q":
             self.stop()
         elif letter == "c":

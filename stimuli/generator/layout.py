@@ -48,7 +48,7 @@ class Layout:
 
     @property
     def name(self) -> str:
-        return hashlib.sha256(np.round(self.boxes * 1e4).astype("<i4").tobytes()).hexdigest()[:10]
+        return layout_name(self.boxes)
 
     @cached_property
     def free(self) -> list[int]:
@@ -77,6 +77,11 @@ class Layout:
         """How far each cube is turned about the vertical, in radians."""
         rotations = self.boxes[:, ROTATION]
         return 2 * np.arctan2(rotations[:, 1], rotations[:, 3])
+
+
+def layout_name(boxes: Floats) -> str:
+    """The same for takes that open with the same cubes in the same places."""
+    return hashlib.sha256(np.round(boxes * 1e4).astype("<i4").tobytes()).hexdigest()[:10]
 
 
 def deal_layout(rng: np.random.Generator) -> Layout:

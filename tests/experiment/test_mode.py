@@ -2,6 +2,7 @@ import pytest
 from driving import Driver
 
 from cubelab.stimuli.frame import Command, Recentre, Shown
+from cubelab.stimuli.poses import pose
 
 
 @pytest.fixture
@@ -171,7 +172,7 @@ def test_a_pause_after_the_press_keeps_the_response(test_phase):
 
 def test_the_experimenter_can_take_back_the_last_trial(test_phase):
     test_phase.trial()
-    test_phase.step(commands=(Command("redo"),))
+    test_phase.step(commands=(Command("redo"),) * 2)
     test_phase.press()
     for _ in range(6):
         test_phase.trial()
@@ -193,3 +194,17 @@ def test_a_trial_that_a_crash_may_have_shown_is_marked_as_a_repeat(test_phase, e
     assert [(row["scenario"], row["repeat"]) for row in resumed.rows] == list(
         zip(resumed.plan.order, [False, repeat], strict=False)
     )
+
+
+def test_redo_never_reaches_past_the_latest_trial(test_phase):
+    test_phase.trial()
+    test_phase.begin_trial()
+    test_phase.step(interruption="dashboard")
+    test_phase.step(commands=(Command("redo"),))
+    assert len(test_phase.mode.schedule.completed) == 1
+
+
+def test_the_table_follows_the_head_at_first_even_while_the_controller_sleeps():
+    driver = Driver()
+    driver.step(head=pose((0, 0.7, 1.25), yaw=2.0), interruption="controller")
+    assert Recentre() in driver.effects

@@ -84,6 +84,9 @@ FAULTS = {
     "do not share their times": lines(HEADER, *(f"{n / 100},{row.split(',', 1)[1]}" for n, row in enumerate(ROWS))),
     "lengths seem to be in centimetres": changed(lambda boxes: boxes[..., SIZE].__imul__(100)),
     "seem to be in millimetres or centimetres": changed(lambda boxes: boxes[..., :3].__imul__(1000)),
+    "c1 is 250 m across": changed(lambda boxes: boxes[:, 0, SIZE].__imul__(1000)),
+    "at 0.5 s c1 is 100 m from the ground": changed(lambda boxes: boxes[10:, :, :3].__imul__(1000)),
+    "scalar first": CLEAN.replace(",0,0,0,1,", ",1,0,0,0,"),
     "y pointing up": changed(z_up),
 }
 

@@ -10,8 +10,9 @@ from ...experiment.mode import Experiment
 from ...experiment.plan import DisplayKind
 from ...experiment.session_log import SessionLog, load_as_planned
 from ...experiment.study import Study, open_study
+from ...experiment.trial_table import REMEDY, refresh_outdated_tables
 from ...stimuli.errors import UserError, refuse
-from ..displays.display import Clock, open_display
+from ..displays.display import Clock, Setup, open_display
 from ..loop import run_frames
 from ..rendering.board import BoardPainter
 from ..rendering.text import Font
@@ -21,6 +22,7 @@ def run_session(
     folder: Path, participant: str, session: int, pilot: bool, resume: bool, kind: DisplayKind, clock: Clock
 ) -> None:
     study = open_study(folder)
+    refresh_outdated_tables(study)
     with admitted(study, participant, session, kind, pilot) as admission:
         plan = admission.plan
         if admission.resumed:
@@ -32,8 +34,7 @@ def run_session(
         table = load_as_planned(study, plan.scenarios, first).table()
 
         # The session's folder is made only once the display has opened. The equipment is today's.
-        settings = plan.settings.model_copy(update={"equipment": study.settings.equipment})
-        with open_display(kind, settings, painter, clock) as display:
+        with open_display(kind, Setup(study.settings.equipment, plan.settings.scene.eyes, painter, clock)) as display:
             log = SessionLog(study, plan, display.devices)
             mode = Experiment(plan, log.journal.events, table, utc_at_zero=time.time() - clock())
             display.desk.begin_session(study.settings.form, mode.schedule.answers)
@@ -41,6 +42,8 @@ def run_session(
 
     done = len(plan.order) - len(mode.schedule.tests)
     print(f"{plan.participant} has done {done} of {len(plan.order)} test trials. They are in {log.folder}.")
+    if log.table.outdated:
+        print(REMEDY)
     if not mode.schedule.finished:
         print("The same command goes on from there.")
 

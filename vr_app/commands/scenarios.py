@@ -32,7 +32,12 @@ def import_files(folder: Path, files: list[Path], labels: Path) -> None:
 
 def export_study(folder: Path, out: Path, kind: str) -> None:
     study = open_study(folder)
-    count = export_tracks(study, out, track) if kind == "tracks" else export_bundle(study, out)
+    if kind == "video":
+        from ..video import export_videos
+
+        count = export_videos(study, out, track)
+    else:
+        count = export_tracks(study, out, track) if kind == "tracks" else export_bundle(study, out)
     print(f"Wrote {counted(count, 'scenario')} to {out}.")
 
 

@@ -9,4 +9,4 @@ from .terminal import counted, track
 
 def simulate_participants(folder: Path, participants: int) -> None:
     added = simulate(open_study(folder), participants, track).added
-    print(f"{folder} has {counted(participants, 'complete simulated participant')} ({added} of them new).")
+    print(f"Ran {counted(added, 'simulated participant')}. The first {participants} in {folder} are complete.")

@@ -1,5 +1,6 @@
 """Buttons, poses and pulses through SteamVR's actions. The controller in use is the last whose trigger was pulled."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -13,7 +14,6 @@ HANDS = ("right", "left")
 TRIGGER_THRESHOLD = 0.5  # as in the binding files
 
 _SET = "/actions/main"
-_BUTTONS = ("trigger", "grip", "menu", "pad")
 _LET_GO_BELOW = 0.1
 _RADIO_DELAY = 0.01  # A press may be stamped this long before a poll that did not yet know of it.
 _ANY_DEVICE = 0
@@ -30,23 +30,34 @@ class _Button:
 
 
 class Controllers:
-    def __init__(self, clock: Clock) -> None:
-        self._clock, self._input = clock, vr.VRInput()
+    def __init__(self, system: Any, clock: Clock, buttons: Sequence[str]) -> None:
+        self._system, self._clock, self._input = system, clock, vr.VRInput()
         self._sets = (vr.VRActiveActionSet_t * 1)()  # Anything but a ctypes array is silently dropped.
         self._sets[0].ulActionSet = self._input.getActionSetHandle(_SET)
-        names = [f"in/{name}_{hand}" for hand in HANDS for name in (*_BUTTONS, "pull", "stick", "pose")]
+        names = [f"in/{name}_{hand}" for hand in HANDS for name in (*buttons, "pull", "pose")]
         names += ["in/worn", *(f"out/pulse_{hand}" for hand in HANDS)]
         self._handles = {name.split("/")[1]: self._input.getActionHandle(f"{_SET}/{name}") for name in names}
-        self._buttons = [_Button(name, hand, self._handles[f"{name}_{hand}"]) for hand in HANDS for name in _BUTTONS]
+        self._buttons = [_Button(name, hand, self._handles[f"{name}_{hand}"]) for hand in HANDS for name in buttons]
         self._polled = clock()
         self.hand = HANDS[0]
         self.connected = False
+        self._devices = self.awake()
         self.pose: Floats | None = None  # in the room
 
-    @property
-    def bound(self) -> bool:
-        """Whether a trigger is bound. An unbound action is no error to SteamVR; it just never changes."""
-        return any(button.active for button in self._buttons if button.name == "trigger")
+    def awake(self) -> dict[str, int]:
+        """The device in each hand that has one."""
+        roles = (vr.TrackedControllerRole_RightHand, vr.TrackedControllerRole_LeftHand)
+        found = zip(HANDS, map(self._system.getTrackedDeviceIndexForControllerRole, roles), strict=True)
+        return {hand: device for hand, device in found if device != vr.k_unTrackedDeviceIndexInvalid}
+
+    def unbound(self) -> bool:
+        """Whether a controller is awake with no trigger bound. To SteamVR that is no error; it just never changes."""
+        return not any(button.active for button in self._buttons if button.name == "trigger") and bool(self.awake())
+
+    def changed_hands(self) -> bool:
+        """After SteamVR has dealt the roles anew, whether that concerns the controller in use."""
+        before, self._devices = self._devices.get(self.hand), self.awake()
+        return before not in (None, self._devices.get(self.hand))
 
     def poll(self) -> list[Edge]:
         before = self._clock()
@@ -127,10 +138,7 @@ class Controllers:
         """While the click is reported down, the trigger's travel shows a release that SteamVR has lost."""
         if button.name != "trigger":
             return []
-        pull = self._analog(f"pull_{button.hand}")
+        pull = self._input.getAnalogActionData(self._handles[f"pull_{button.hand}"], _ANY_DEVICE)
         if not pull.bActive or _LET_GO_BELOW <= pull.x < TRIGGER_THRESHOLD:
             return []
         return [pull.x >= TRIGGER_THRESHOLD]
-
-    def _analog(self, action: str) -> Any:
-        return self._input.getAnalogActionData(self._handles[action], _ANY_DEVICE)

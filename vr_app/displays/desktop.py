@@ -5,48 +5,52 @@ from contextlib import contextmanager
 from typing import Any
 
 import glfw
-import numpy as np
 
-from ...experiment.settings import Settings
-from ...stimuli.board import BOARD_Z
 from ...stimuli.frame import Edge, Input, Pulse, Recentre, Shown, View
-from ...stimuli.geometry import Floats
-from ...stimuli.poses import aimed, inverse
+from ...stimuli.poses import inverse
 from ..desk import Desk
 from ..rendering import gl
-from ..rendering.board import BoardPainter
-from ..rendering.camera import screen_projection, screen_tangents, seated_head
+from ..rendering.camera import screen_projection, seated_head
 from ..rendering.gl import GL, Target
 from ..rendering.renderer import Renderer
-from .display import Clock
+from .display import Setup
+from .mouse import Mouse
 from .window import Window, open_window
 
 _STALL = 1.0
-_KEYS = {glfw.KEY_SPACE: "trigger"}
+_KEYS = {
+    glfw.KEY_SPACE: "trigger",
+    glfw.KEY_G: "grip",
+    glfw.KEY_UP: "up",
+    glfw.KEY_DOWN: "down",
+    glfw.KEY_LEFT: "left",
+    glfw.KEY_RIGHT: "right",
+}
 _MOUSE_BUTTONS = {glfw.MOUSE_BUTTON_LEFT: "trigger", glfw.MOUSE_BUTTON_RIGHT: "menu"}
-_HAND_FROM_EYES = (0.2, -0.33, -0.3)
 
 
 @contextmanager
-def open_desktop(settings: Settings, painter: BoardPainter, clock: Clock) -> Iterator["Desktop"]:
+def open_desktop(setup: Setup) -> Iterator["Desktop"]:
     with open_window("cubelab", 1200, 750) as window:
         glfw.swap_interval(1)
-        yield Desktop(window, settings, painter, clock)
+        yield Desktop(window, setup)
 
 
 class Desktop:
-    def __init__(self, window: Window, settings: Settings, painter: BoardPainter, clock: Clock) -> None:
-        self._window, self._clock, self._equipment = window, clock, settings.equipment
-        self._head = seated_head(settings.scene.eyes)
-        self._renderer = Renderer(painter, settings.equipment.timing_patch)
-        self._target = Target(*glfw.get_framebuffer_size(window), settings.equipment.antialiasing)
-        self.desk = Desk(window, painter.font, visible=False, other_keys=self._on_key)
+    def __init__(self, window: Window, setup: Setup) -> None:
+        self._window, self._clock, self._equipment = window, setup.clock, setup.equipment
+        self._head = seated_head(setup.eyes)
+        self._mouse = Mouse(self._head, setup.reaches)
+        self._renderer = Renderer(setup.painter, setup.equipment.timing_patch)
+        self._target = Target(*glfw.get_framebuffer_size(window), setup.equipment.antialiasing)
+        self.desk = Desk(window, setup.painter.font, visible=False, other_keys=self._on_key)
         glfw.set_mouse_button_callback(window, self._on_mouse_button)
+        glfw.set_scroll_callback(window, self._on_scroll)
         monitor = glfw.get_primary_monitor()
         rate = (glfw.get_video_mode(monitor).refresh_rate if monitor else 0) or 60
         self._period = 1 / rate
         self._frame = -1
-        self._polled = clock()
+        self._polled = self._clock()
         self._swapped: float | None = None
         self._edges: list[Edge] = []
         self._shown: tuple[Shown, ...] = ()
@@ -69,7 +73,9 @@ class Desktop:
             self._polled + self._period / 2 + self._equipment.photon_offset,
             "swap",
             head=self._head,
-            controller=self._controller(),
+            controller=self._mouse.controller(
+                glfw.get_cursor_pos(self._window), glfw.get_window_size(self._window), now
+            ),
             edges=edges,
             interruption="not_shown" if hidden else "stall" if self._frame and now - last > _STALL else None,
             commands=self.desk.take_commands(),
@@ -77,6 +83,7 @@ class Desktop:
         )
 
     def present(self, view: View, given: Input) -> None:
+        self._mouse.can_point = bool(view.board.names)
         width, height = glfw.get_framebuffer_size(self._window)
         if width and height:
             if (width, height) != (self._target.width, self._target.height):
@@ -95,14 +102,12 @@ class Desktop:
     def perform(self, effect: Pulse | Recentre) -> None:
         """A mouse has no pulse, and the head is always in its place."""
 
-    def _controller(self) -> Floats:
-        """Held beside the body, and aimed at what the cursor covers on the board."""
-        width, height = (max(side, 1) for side in glfw.get_window_size(self._window))
-        x, y = glfw.get_cursor_pos(self._window)
-        across, up = screen_tangents(width, height)
-        x, y = np.clip((2 * x / width - 1, 1 - 2 * y / height), -1, 1)
-        eyes, ray = self._head[:3, 3], self._head[:3, :3] @ (x * across, y * up, -1)
-        return aimed(eyes + _HAND_FROM_EYES, eyes + ray * (BOARD_Z - eyes[2]) / min(ray[2], -0.01))
+    def _on_scroll(self, window: Window, across: float, up: float) -> None:
+        def held(*keys: int) -> bool:
+            return any(glfw.get_key(window, key) == glfw.PRESS for key in keys)
+
+        turn, tip = held(glfw.KEY_LEFT_SHIFT, glfw.KEY_RIGHT_SHIFT), held(glfw.KEY_LEFT_CONTROL, glfw.KEY_RIGHT_CONTROL)
+        self._mouse.scroll(up or across, turn, tip)
 
     def _on_key(self, key: int, down: bool) -> None:
         if key in _KEYS:

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from ...experiment.settings import Settings
+from ...experiment.settings import Equipment
 from ...stimuli.frame import Input, Pulse, Recentre, View
 
 if TYPE_CHECKING:
@@ -12,6 +12,17 @@ if TYPE_CHECKING:
     from ..rendering.board import BoardPainter
 
 Clock = Callable[[], float]
+
+EVERY_BUTTON = ("trigger", "menu", "grip", "up", "down", "left", "right")
+
+
+class Setup(NamedTuple):
+    equipment: Equipment
+    eyes: tuple[float, float, float]  # where the head belongs, in table coordinates
+    painter: "BoardPainter"
+    clock: Clock
+    buttons: tuple[str, ...] = ("trigger", "menu")
+    reaches: bool = False  # the controller works on the table, and does not only point
 
 
 class Display(Protocol):
@@ -27,14 +38,12 @@ class Display(Protocol):
     def perform(self, effect: Pulse | Recentre) -> None: ...
 
 
-def open_display(
-    kind: str, settings: Settings, painter: "BoardPainter", clock: Clock
-) -> AbstractContextManager[Display]:
+def open_display(kind: str, setup: Setup) -> AbstractContextManager[Display]:
     """The display that was asked for, or an error; never another one."""
     if kind == "headset":
         from .headset import open_headset
 
-        return open_headset(settings, painter, clock)
+        return open_headset(setup)
     from .desktop import open_desktop
 
-    return open_desktop(settings, painter, clock)
+    return open_desktop(setup)

@@ -7,17 +7,15 @@ from typing import Any
 import glfw
 import numpy as np
 
-from ...experiment.settings import Settings
 from ...stimuli.frame import Input, Interruption, Pulse, Recentre, Shown, View
 from ...stimuli.poses import heading, inverse, pose
 from ..desk import DESK_WIDTH, Desk
 from ..rendering import gl
-from ..rendering.board import BoardPainter
 from ..rendering.camera import projection
 from ..rendering.gl import GL, Target
 from ..rendering.renderer import Renderer
 from .controllers import TRIGGER_THRESHOLD, Controllers
-from .display import Clock
+from .display import Setup
 from .photons import Photons
 from .steamvr import REFUSALS, device_text, headset_number, matrix, name_of, steamvr, tracked, vr
 from .window import Window, open_window
@@ -34,24 +32,24 @@ _RECENTRED = (
 
 
 @contextmanager
-def open_headset(settings: Settings, painter: BoardPainter, clock: Clock) -> Iterator["Headset"]:
+def open_headset(setup: Setup) -> Iterator["Headset"]:
     with open_window("cubelab", 600 + DESK_WIDTH, 540) as window, steamvr() as system:
         glfw.swap_interval(0)  # or the monitor would pace the headset
-        yield Headset(window, system, settings, painter, clock)
+        yield Headset(window, system, setup)
 
 
 class Headset:
-    def __init__(self, window: Window, system: Any, settings: Settings, painter: BoardPainter, clock: Clock) -> None:
-        self._window, self._system, self._clock = window, system, clock
-        self._equipment, self._eyes_on_table = settings.equipment, settings.scene.eyes
+    def __init__(self, window: Window, system: Any, setup: Setup) -> None:
+        self._window, self._system, self._clock = window, system, setup.clock
+        self._equipment, self._eyes_on_table = setup.equipment, setup.eyes
         self._compositor = vr.VRCompositor()
-        self.controllers = Controllers(clock)
+        self.controllers = Controllers(system, setup.clock, setup.buttons)
         self._compositor.setTrackingSpace(vr.TrackingUniverseStanding)
-        self.photons = Photons(system, self._compositor, clock, settings.equipment.photon_offset)
-        self._renderer = Renderer(painter, settings.equipment.timing_patch)
-        self.desk = Desk(window, painter.font, visible=True)
+        self.photons = Photons(system, self._compositor, setup.clock, setup.equipment.photon_offset)
+        self._renderer = Renderer(setup.painter, setup.equipment.timing_patch)
+        self.desk = Desk(window, setup.painter.font, visible=True)
         width, height = system.getRecommendedRenderTargetSize()
-        self._targets = [Target(width, height, settings.equipment.antialiasing) for _ in _EYES]
+        self._targets = [Target(width, height, setup.equipment.antialiasing) for _ in _EYES]
         self._textures = [vr.Texture_t(t.texture, vr.TextureType_OpenGL, vr.ColorSpace_Gamma) for t in self._targets]
         self._read_lenses()
         self._poses, self._event = (vr.TrackedDevicePose_t * 1)(), vr.VREvent_t()
@@ -138,7 +136,7 @@ class Headset:
     def _alarm(self) -> str:
         if self.refusal:
             return f"SteamVR does not take our frames ({self.refusal}). Close other VR programs."
-        if self.bindings_failed or (self.controllers.connected and not self.controllers.bound):
+        if self.bindings_failed or (not self._dashboard and self.controllers.unbound()):
             return "The trigger is not bound. Choose cubelab's default in SteamVR's controller settings."
         return ""
 
@@ -154,7 +152,7 @@ class Headset:
                 self._dashboard = kind == vr.VREvent_DashboardActivated
             elif kind in (vr.VREvent_EnterStandbyMode, vr.VREvent_LeaveStandbyMode):
                 self._standby = kind == vr.VREvent_EnterStandbyMode
-            elif kind == vr.VREvent_TrackedDeviceRoleChanged:
+            elif kind == vr.VREvent_TrackedDeviceRoleChanged and self.controllers.changed_hands():
                 passing = "controller"
             elif kind in _RECENTRED:
                 self._place_anew, passing = True, passing or "recentred"
@@ -192,15 +190,11 @@ class Headset:
 
     def _describe(self) -> dict[str, Any]:
         system, headset = self._system, vr.k_unTrackedDeviceIndex_Hmd
-        roles = (vr.TrackedControllerRole_RightHand, vr.TrackedControllerRole_LeftHand)
-        hands = [system.getTrackedDeviceIndexForControllerRole(role) for role in roles]
         return gl.describe() | {
             "runtime": system.getRuntimeVersion(),
             "headset": device_text(system, headset, vr.Prop_ModelNumber_String),
             "controllers": [
-                device_text(system, index, vr.Prop_ControllerType_String)
-                for index in hands
-                if index != vr.k_unTrackedDeviceIndexInvalid
+                device_text(system, index, vr.Prop_ControllerType_String) for index in self.controllers.awake().values()
             ],
             "eye_pixels": [self._targets[0].width, self._targets[0].height],
             "refresh_rate": self.photons.stated_rate,

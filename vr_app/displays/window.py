@@ -1,5 +1,6 @@
 """A glfw window with an OpenGL 3.3 core context."""
 
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -27,8 +28,9 @@ def open_window(title: str, width: int, height: int, visible: bool = True) -> It
             glfw.make_context_current(window)
     except glfw.GLFWError as error:
         glfw.terminate()
+        reason = re.sub(r"^.*?b['\"]|['\"]$", "", str(error))
         raise UserError(
-            f"No window could be opened ({error}). This needs a screen and a graphics driver with OpenGL 3.3. "
+            f"No window could be opened ({reason}). This needs a screen and a graphics driver with OpenGL 3.3. "
             "Run it at the machine itself, or update the driver."
         ) from None
     try:

@@ -8,8 +8,10 @@ import numpy as np
 from ...stimuli.board import BOARD, Board, Rectangle, cells, message_area
 from .text import LINE_HEIGHT, Colour, Font, Quads, panel
 
-# Ems in metres. From the participant's place the smallest spans 1.6 degrees, or 17 of a Vive's pixels.
-NAME_SIZES = (0.125, 0.115, 0.105, 0.095, 0.085, 0.077, 0.07)
+# Ems in metres. From the participant's place LEGIBLE spans 1.6 degrees, or 17 of a Vive's pixels.
+# The smaller sizes are for the experimenter, who stands nearer.
+LEGIBLE = 0.07
+NAME_SIZES = (0.125, 0.115, 0.105, 0.095, 0.085, 0.077, LEGIBLE, 0.063, 0.057, 0.051, 0.045)
 MESSAGE_SIZES = NAME_SIZES[2:]
 
 _BACKGROUND = (0.09, 0.10, 0.13)
@@ -47,7 +49,7 @@ class BoardPainter:
                 if characters := self.font.unshowable(text):
                     reason = f"the board cannot show {characters[:20]}. It has Latin, Greek and Cyrillic letters."
                     found.setdefault(text, f"{key}: {reason}")
-                elif not self._fits(text, area, NAME_SIZES[-1]):
+                elif not self._fits(text, area, LEGIBLE):
                     remedy = "Shorten it, or break a long word with a space."
                     found.setdefault(text, f"{key}: {text[:40]!r} is too long to be legible on the board. {remedy}")
             if not found:

@@ -24,7 +24,7 @@ class Renderer:
         GL.glClearColor(*BACKGROUND)
 
     def prepare(self, view: View, controller: Floats | None) -> None:
-        self._boxes.upload(view.cubes, controller, view.pointer)
+        self._boxes.upload(view.cubes, controller if view.controller else None, view.pointer)
         if view.board != self._board:
             self._board = view.board
             self._quads.upload(self._painter.quads(view.board))

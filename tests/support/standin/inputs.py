@@ -20,8 +20,7 @@ CONTROLS = {
 SLOTS = {
     "button": {"click": "boolean"},
     "trigger": {"pull": "vector1", "click": "boolean"},
-    "trackpad": {"click": "boolean", "position": "vector2"},
-    "joystick": {"click": "boolean", "position": "vector2"},
+    "dpad": dict.fromkeys(("north", "south", "west", "east"), "boolean"),
 }
 RADIO_DELAY = 0.002
 
@@ -43,9 +42,9 @@ class Inputs:
         self.loses_releases = self.unbound = self.dashboard = False
         self.worn = True
         self.awake = {"left": False, "right": True}
+        self.device_in = {"left": 3, "right": 4}
         self.hands = {"left": np.eye(4), "right": np.eye(4)}
         self.hands_tracked = True
-        self.stick = (0.0, 0.0)
         self.pulses = []
         self._actions, self._bound, self._coming = [], {}, []
         self._controls = defaultdict(Control)
@@ -81,7 +80,7 @@ class Inputs:
             assert all(isinstance(value, str) for value in source.get("parameters", {}).values())
             for slot, target in source["inputs"].items():
                 assert kinds[target["output"]] == SLOTS[source["mode"]][slot]
-                self._bound[target["output"]] = (hand, control)
+                self._bound[target["output"]] = (hand, slot if source["mode"] == "dpad" else control)
         for key, kind, ending in (("poses", "pose", "pose/raw"), ("haptics", "vibration", "output/haptic")):
             for entry in bindings.get(key, []):
                 assert kinds[entry["output"]] == kind and entry["path"].endswith(ending)
@@ -112,7 +111,7 @@ class Inputs:
     def _source(self, handle):
         """The hand and control behind an action, and whether it is live."""
         hand, control = self._bound.get(self._actions[handle - 100], (None, None))
-        return hand, control, hand == "head" or self.awake.get(hand, False)
+        return hand, control, hand == "head" or (self.awake.get(hand, False) and not self.unbound)
 
     def getDigitalActionData(self, handle, data, _size, _device):
         assert handle not in self._read_since, "an action was read twice in one update"
@@ -120,7 +119,7 @@ class Inputs:
         hand, name, live = self._source(handle)
         if hand == "head":
             data[0].bActive, data[0].bState = True, self.worn and not self.dashboard
-        elif live and not (self.dashboard or self.unbound):
+        elif live and not self.dashboard:
             control, data = self._controls[hand, name], data[0]
             data.bActive, data.bState, data.bChanged = True, control.state, control.changed
             data.fUpdateTime = self.stamp(control.changed_at - self._updated)
@@ -128,9 +127,8 @@ class Inputs:
 
     def getAnalogActionData(self, handle, data, _size, _device):
         hand, name, live = self._source(handle)
-        if live and not (self.dashboard or self.unbound):
-            data[0].bActive = True
-            data[0].x, data[0].y = (self._controls[hand, name].pressed, 0) if name == "trigger" else self.stick
+        if live and not self.dashboard:
+            data[0].bActive, data[0].x = True, self._controls[hand, name].pressed
         return 0
 
     def getPoseActionDataForNextFrame(self, handle, space, data, _size, _device):

@@ -109,7 +109,7 @@ class Runtime(Compositor, Inputs):
 
     def getTrackedDeviceIndexForControllerRole(self, role):
         hand = "left" if role == openvr.TrackedControllerRole_LeftHand else "right"
-        return 2 + role if self.awake[hand] else openvr.k_unTrackedDeviceIndexInvalid
+        return self.device_in[hand] if self.awake[hand] else openvr.k_unTrackedDeviceIndexInvalid
 
     def getFloatTrackedDeviceProperty(self, _device, prop, error):
         known = {
