@@ -13,8 +13,8 @@ from ..experiment.study import Study, new_folder
 from ..stimuli.board import Board
 from ..stimuli.errors import UserError
 from ..stimuli.frame import View
-from ..stimuli.geometry import Floats, bounds, box, corners
-from ..stimuli.poses import aimed, inverse
+from ..stimuli.geometry import CENTRE, Floats, box, corners
+from ..stimuli.poses import aimed
 from ..stimuli.progress import Track, untracked
 from ..stimuli.scenario import Scenario
 from ..stimuli.tables import csv_bytes
@@ -24,8 +24,8 @@ from .rendering.camera import NEAR, projection, screen_tangents
 WIDTH, HEIGHT = 1280, 720
 FRAME_RATE = 30
 
-_LEAST_SCENE = np.array([(-0.2, 0.0, -0.1), (0.2, 0.1, 0.1)])  # the low and the high corner
-_ROOM_FOR_THE_HAND = np.array([(-0.06, 0.0, -0.03), (0.06, 0.14, 0.03)])
+_LEAST_SCENE = box((0, 0.1, 0), (0.4, 0.2, 0.2))
+_ROOM_FOR_THE_HAND = np.array([(-0.05, -0.02, 0), (0.05, 0.1, 0)])
 
 
 def export_videos(study: Study, folder: Path, track: Track = untracked) -> int:
@@ -44,20 +44,23 @@ def export_videos(study: Study, folder: Path, track: Track = untracked) -> int:
 
 def framing(scenarios: Iterable[Scenario], eyes: tuple[float, float, float]) -> tuple[Floats, Floats]:
     """A head and a lens that take in wherever a cube goes. All videos share them, so they give no action away."""
-    low, high = _LEAST_SCENE
+    head, widest = aimed(eyes, _LEAST_SCENE[CENTRE]), np.array(screen_tangents(WIDTH, HEIGHT))
+    tangents = _extent(_LEAST_SCENE, head)
     for scenario in scenarios:
-        lows, highs = bounds(scenario.boxes[:, scenario.cubes].reshape(-1, 10))
-        low, high = np.vstack([low, lows]).min(axis=0), np.vstack([high, highs]).max(axis=0)
-    low, high = _ROOM_FOR_THE_HAND + np.array([low, high])
-    middle = (low + high) / 2
-    head = aimed(eyes, middle)
-    seen = np.column_stack([corners(box(middle, high - low)), np.ones(8)]) @ inverse(head).T
-    widest = np.array(screen_tangents(WIDTH, HEIGHT))
-    tangents = np.clip(seen[:, :2] / np.maximum(-seen[:, 2:3], NEAR), -widest, widest)
+        tangents = np.vstack([tangents, *(_extent(scenario.boxes[:, cube], head) for cube in scenario.cubes)])
+    tangents = np.clip(tangents, -widest, widest)
     half = widest * (np.ptp(tangents, axis=0) / 2 / widest).max()
     centre = (tangents.min(axis=0) + tangents.max(axis=0)) / 2
     (left, bottom), (right, top) = centre - half, centre + half
     return head, projection(left, right, bottom, top)
+
+
+def _extent(boxes: Floats, head: Floats) -> Floats:
+    """The lowest and the highest tangents, across and up, of the boxes with room for a hand above them."""
+    points = (corners(boxes).reshape(-1, 1, 3) + _ROOM_FOR_THE_HAND).reshape(-1, 3)
+    seen = (points - head[:3, 3]) @ head[:3, :3]
+    tangents = seen[:, :2] / np.maximum(-seen[:, 2:], NEAR)
+    return np.array([tangents.min(axis=0), tangents.max(axis=0)])
 
 
 def _frames(screen: Offscreen, scenario: Scenario, head: Floats, lens: Floats) -> Iterator[bytes]:

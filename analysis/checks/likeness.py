@@ -8,23 +8,24 @@ from ...stimuli.progress import Track
 from ..esec import Chain, similarity
 from .finding import Finding, fault, remark
 
-NEIGHBOUR = 3  # The third most similar take speaks for an action, so that two wrong labels decide nothing.
+FEWEST = 4  # takes of an action
+NEIGHBOUR = 2  # The second most similar take speaks for an action, so that one wrong label decides nothing.
 MOST_COMPARED = 31  # takes of each action, so that time grows with the study and no faster
 MARGIN = 3.0  # points of similarity
-RATIO = 2.0  # between what the two similarities lack to 100
+RATIO = 2.5  # between what the two similarities lack to 100
 
 
 def likeness_findings(chains: Mapping[Entry, Chain], track: Track) -> Iterator[Finding]:
     takes: dict[str, list[Chain]] = defaultdict(list)
     for entry, chain in chains.items():
         takes[entry.action].append(chain)
-    enough = {action: found[:MOST_COMPARED] for action, found in takes.items() if len(found) > NEIGHBOUR}
+    enough = {action: found[:MOST_COMPARED] for action, found in takes.items() if len(found) >= FEWEST}
     if len(enough) < 2:
-        needs = f"It takes two actions or more, each with {NEIGHBOUR + 1} takes."
+        needs = f"It takes two actions or more, each with {FEWEST} takes."
         yield remark("chain", f"Too few scenarios to compare event chains. {needs}")
         return
     if few := [action for action in takes if action not in enough]:
-        needs = f"It takes {NEIGHBOUR + 1} of each."
+        needs = f"It takes {FEWEST} of each."
         yield remark("chain", f"Too few scenarios of {', '.join(few)} to compare their event chains. {needs}")
 
     for entry in track([entry for entry in chains if entry.action in enough], "Comparing chains"):

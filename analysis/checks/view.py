@@ -9,6 +9,8 @@ from ...stimuli.generator.sight import blocks
 from ...stimuli.geometry import Floats, bounds, box, corners
 from ...stimuli.touches import Touches
 
+BLOCKED = 2 / 3  # of the points of a contact
+
 
 def view_faults(touches: Touches, eyes: tuple[float, float, float]) -> Iterator[str]:
     """For a scenario in table coordinates. Only its first blocked contact is reported."""
@@ -16,7 +18,7 @@ def view_faults(touches: Touches, eyes: tuple[float, float, float]) -> Iterator[
     for frame, a, b, touching, _ in key_contacts(touches):
         others = [cube for cube in scenario.cubes if cube not in (a, b) and touches.seen[cube, frame]]
         hidden = blocks(scenario.boxes[frame, others], _between(scenario.boxes[frame, [a, b]]), eyes, beam=0)
-        if hidden.any(axis=1).all():
+        if hidden.any(axis=1).mean() >= BLOCKED:
             first, second = (scenario.names[i] for i in sorted((a, b), key=lambda i: touches.rank(frame, i)))
             yield (
                 f"At {scenario.times[frame]:.2f} s, {scenario.names[others[hidden.sum(axis=0).argmax()]]} blocks the "
