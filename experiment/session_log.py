@@ -77,7 +77,6 @@ class SessionLog:
         try:
             folder = Path(tempfile.mkdtemp(prefix=f"cubelab-{self._plan.participant}-"))
             write_whole(folder / journal.NAME, b"".join(map(journal.line, [*self.journal.events, *events])))
-            write_plan(folder, self._plan)
             for item in items:
                 if isinstance(item, PoseLog):
                     self._write_poses(folder, item)

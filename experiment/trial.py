@@ -19,7 +19,8 @@ class Trial:
         self.choice_paused = False
         self._onset_known = False
         self._expect_first(given)
-        self._last_frame, self._last_seen_at = given.frame - 1, given.seen_at
+        self._last_frame = given.frame - 1
+        self._last_seen_at = self._seen_before = given.seen_at
         self._frames = self._dropped = self._reprojected = self._untracked = 0
 
     def _expect_first(self, given: Input) -> None:
@@ -34,6 +35,8 @@ class Trial:
                 continue
             if shown.seen_at is None:
                 self._frames -= 1
+                if shown.frame == self._last_frame:
+                    self._last_seen_at = self._seen_before
                 if not self._onset_known and shown.frame == self._first_frame == given.frame - 1:
                     self._expect_first(given)
             elif self._onset_known:
@@ -45,7 +48,7 @@ class Trial:
 
     def play(self, given: Input) -> float:
         """Count this frame as one that shows the scenario, and give the scenario's time in it."""
-        self._last_frame, self._last_seen_at = given.frame, given.seen_at
+        self._last_frame, self._seen_before, self._last_seen_at = given.frame, self._last_seen_at, given.seen_at
         self._frames += 1
         self._untracked += given.head is None
         return given.seen_at - self.onset

@@ -26,7 +26,8 @@ class Store(Protocol):
 class Writer:
     """Does its jobs in order, and keeps trying one that fails, so that a full disk loses nothing."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store | None) -> None:
+        """A mode that neither saves nor loads needs no store."""
         self._store = store
         self._jobs: deque[Save | Load] = deque()
         self._loaded: deque[tuple[str, Scenario]] = deque()
@@ -44,7 +45,7 @@ class Writer:
         self._closing = True
         self._wake.set()
         self._thread.join()
-        if unsaved := [job.item for job in self._jobs if isinstance(job, Save)]:
+        if self._store and (unsaved := [job.item for job in self._jobs if isinstance(job, Save)]):
             remedy = self._store.rescue(unsaved)
             raise UserError(f"Saving failed: {self._problem or repr(self._crash)}\n{remedy}") from self._crash
 
@@ -74,6 +75,7 @@ class Writer:
 
     def _do_jobs(self) -> None:
         while self._jobs:
+            assert self._store
             try:
                 if isinstance(job := self._jobs[0], Save):
                     self._store.save(job.item)

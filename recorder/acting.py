@@ -29,6 +29,7 @@ class Acting:
         self.held: int | None = None
         self._cling, self._thresholds = cling, thresholds
         self._hold: Hold | None = None
+        self._squeezed = False
         self._controller, self._time = np.eye(4), 0.0
         self._offset = np.zeros(3)  # from where the controller puts the hand to where it is shown
         self._against: int | None = None
@@ -45,6 +46,10 @@ class Acting:
     def near_a_cube(self) -> bool:
         return self.held is not None or self._nearest(max(self._cling, CLEAR)) is not None
 
+    @property
+    def falling(self) -> bool:
+        return bool(self._falls)
+
     def follow(self, controller: Floats, time: float) -> bool:
         """Move on to that time, and say whether a new contact has been made."""
         seconds, self._time, self._controller = min(max(time - self._time, 0.0), 0.1), time, controller
@@ -60,11 +65,20 @@ class Acting:
             hand = self._free_hand(free, seconds)
         self.hand = moved(hand, (0, max(CLEAR - float(bottom(hand)), 0), 0))
         self._offset = self.hand[CENTRE] - free[CENTRE]
+        if self._squeezed and self.held is None and self._against is not None:
+            self._take_hold(self._thresholds.release)
         return self._feel()
 
-    def take_hold(self) -> str:
-        """Gives the reason if it cannot."""
-        if self.hand is None or (index := self._nearest(max(self._cling, self._thresholds.release))) is None:
+    def squeeze(self, down: bool) -> str:
+        """Take hold, now or at the next touch, or let go. Gives the reason if a cube cannot be taken."""
+        self._squeezed = down
+        if down:
+            return self._take_hold(max(self._cling, self._thresholds.release))
+        self._let_go()
+        return ""
+
+    def _take_hold(self, within: float) -> str:
+        if self.hand is None or (index := self._nearest(within)) is None:
             return ""
         if carries(self.boxes[index], self._others(index)):
             return "Another cube stands on this one. Take that off first."
@@ -73,7 +87,7 @@ class Acting:
         self._hold = Hold(self._controller, self.boxes[index], self.hand, self._cling)
         return ""
 
-    def let_go(self) -> None:
+    def _let_go(self) -> None:
         if self.held is not None:
             cube = self.boxes[self.held].copy()
             rests = resting(cube, self._others(self.held))

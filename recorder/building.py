@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..stimuli.colours import CUBE_COLOURS
-from ..stimuli.generator.layout import deal_layout
+from ..stimuli.generator.layout import FLAT, WORK_AREA, deal_layout
 from ..stimuli.geometry import CENTRE, SIZE, Floats, axes, box, gap
 from ..stimuli.poses import CONTROLLER_FROM_HAND, box_at, inverse, pose_of
 from ..stimuli.scenario import Cubes
@@ -33,6 +33,12 @@ class Building:
     @property
     def tip(self) -> Floats:
         return box_at(self._controller @ CONTROLLER_FROM_HAND, _TIP_SIZE)
+
+    @property
+    def among_the_cubes(self) -> bool:
+        """Low over the work area, where the trigger makes a cube even if a level wand points at the board."""
+        tip = self.tip
+        return bool(tip[1] < 0.35 and (np.abs(tip[FLAT]) < WORK_AREA).all())
 
     def follow(self, controller: Floats) -> None:
         self._controller = controller

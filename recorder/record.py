@@ -84,13 +84,14 @@ class Recorder:
         building = self.building
         if given.controller is not None:
             building.follow(given.controller)
-        if self._pick(given, free=building.chosen is None):
+        if self._pick(given, free=building.chosen is None and not building.among_the_cubes):
             return
         for edge in given.edges:
             if not edge.down and edge.button == building.busy:
                 building.let_go()
             elif edge.down and edge.button == "menu" and not building.busy:
                 self._get_ready()
+                return
             elif edge.down and not building.busy and given.controller is not None:
                 tools = {"trigger": building.take_hold, "grip": building.begin_resizing, "up": building.undo}
                 tools |= {"left": building.recolour, "right": building.copy, "down": building.delete}
@@ -108,7 +109,7 @@ class Recorder:
             return
         for edge in given.edges:
             if edge.button == "trigger":
-                self._news = (acting.take_hold() if edge.down else acting.let_go()) or self._news
+                self._news = acting.squeeze(edge.down) or self._news
             elif edge.down and edge.button == "grip":
                 self._news = acting.divide()
             elif edge.down and edge.button == "up" and self._judged and not self._take:
@@ -137,7 +138,7 @@ class Recorder:
                 return
             self.state, self.acting, self._take = "recording", acting, Take(acting)
             self._last_layout, self._last_seen = self.building.scene, None
-            self._take.add(given.seen_at)
+            # Its first frame is the next, by when a mouse has left the board.
             self._effects.append(Pulse(0.08))
 
     def _spoiler(self, given: Input) -> str:
@@ -156,6 +157,8 @@ class Recorder:
         events, warnings = self._usual.describe(*self._judged)
         if self.acting.near_a_cube:
             warnings.insert(0, "The hand has not left at the end.")
+        if self.acting.falling:
+            warnings.insert(0, "A cube is still falling at the end.")
         self._verdict = record_board.verdict(events, warnings)
         self.state, self._since, self._take = "judging", given.seen_at, None
         self._effects.append(Pulse(0.3 if warnings else 0.08))
@@ -168,9 +171,10 @@ class Recorder:
             self._usual.learn(*self._judged)
             self.counts[self._judged.action] += 1
             self.kept, self._judged = self.kept + 1, None
-            if self.counts[self.action] == TEST_TRIALS + 1:
-                self.action = min(self._settings.actions, key=lambda action: self.counts[action] > TEST_TRIALS)
             self._get_ready("Kept.")
+            if self.counts[self.action] == TEST_TRIALS + 1:
+                self._news = f"Kept. {self._settings.actions[self.action]} is complete; point at the next action."
+                self._effects.append(Pulse(0.4))
         elif picked == 0 or "left" in pressed:
             self._get_ready(f"Discarded. {self._controls.help(up='bring it back')}")
         elif "menu" in pressed:
@@ -185,6 +189,8 @@ class Recorder:
             case 0:
                 self.building.deal()
                 self._get_ready()
+            case 1 if not len(self._last_layout.boxes):
+                self._news = "There is no last layout until a take has been made."
             case 1:
                 self.building.replace(self._last_layout)
                 self._get_ready()

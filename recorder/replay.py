@@ -79,7 +79,7 @@ class ReplayStore:
 def _with_devices(scenario: Scenario, devices: np.ndarray) -> Scenario:
     names, which, sizes, ahead, colours = zip(*_PARTS, strict=True)
     poses = devices[:, which]
-    tracked = ~np.isnan(poses).any(axis=2)
+    tracked = np.isfinite(poses[..., 0])
     poses[~tracked] = (0, 0, 0, *UPRIGHT)
     parts = box(poses[..., CENTRE], sizes, poses[..., ROTATION])
     parts[..., CENTRE] -= axes(parts)[..., 2] * np.array(ahead)[:, None]

@@ -22,6 +22,7 @@ class Review:
         self.player = Player()
         self.changes = 0
         self._place = 0
+        self._retired_together: list[Entry] = []
         self._asking = ""
         self._news = notice
 
@@ -43,8 +44,10 @@ class Review:
         if (picked := controls.point(given, self._names())) is not None:
             self._news = ""
             effects.append(Pulse())
-            if change := self._choose(picked):
-                self.entries, self.changes = amended(self.entries, change), self.changes + 1
+            changes = self._choose(picked)
+            self.changes += bool(changes)
+            for change in changes:
+                self.entries = amended(self.entries, change)
                 effects.append(Save(change))
         elif not self._asking:
             self._place = stepped(given, self._place, len(self._takes_of(self.action)))
@@ -55,42 +58,60 @@ class Review:
             *(self.player.lines(controls) if self.entry else []),
             given.save_problem[-110:] or self._news,
         ]
-        if self._asking == "retire generated":
-            lines, marked = [f"Retire all {len(self._generated_in_use())} generated scenarios? Their files stay."], None
+        if self._asking == "generated":
+            lines, marked = [self._question()], None
         else:
             marked = list(self._labels).index(self.action)
             lines = [self._title(), "Point at its new action."] if self._asking else lines
         return View(cubes, controls.board(lines, self._names(), marked), controls.pointer), effects
 
-    def _choose(self, picked: int) -> Amendment | None:
+    def _choose(self, picked: int) -> list[Amendment]:
         actions, entry, asking, self._asking = list(self._labels), self.entry, self._asking, ""
         this = frozenset([entry.scenario] if entry else [])
-        if asking == "retire generated":
-            return Amendment(self._generated_in_use(), use="retired") if picked else None
+        if asking == "generated":
+            return self._switch_generated() if picked else []
         if asking == "relabel":
             if picked == len(actions):
-                return None
+                return []
             self._news = f"{min(this)} is now {self._labels[actions[picked]]}."
-            return Amendment(this, action=actions[picked])
+            return [Amendment(this, action=actions[picked])]
         match picked - len(actions):
             case 0 if entry:
-                return Amendment(this, use="training")
+                return [Amendment(this, use="training")]
             case 1 if entry:
-                return Amendment(this, use="test" if entry.use == "retired" else "retired")
+                return [Amendment(this, use="test" if entry.use == "retired" else "retired")]
             case 2 if entry:
                 self._asking = "relabel"
-            case 3 if self._generated_in_use():
-                self._asking = "retire generated"
             case 3:
-                listed = (entry.scenario for entry in self.entries if entry.action in self._labels)
-                return Amendment(self._generated.intersection(listed), use="test")
+                self._asking = "generated"
             case number if number < 0:
                 self.action, self._place = actions[picked], 0
-        return None
+        return []
+
+    def _switch_generated(self) -> list[Amendment]:
+        if in_use := self._generated_in_use():
+            self._retired_together = [entry for entry in self.entries if entry.scenario in in_use]
+            return [Amendment(in_use, use="retired")]
+        back = self._to_restore()
+        trained = {entry.action for entry in self.entries if entry.use == "training"}
+        examples = frozenset(
+            entry.scenario for entry in back if entry.use == "training" and entry.action not in trained
+        )
+        return [Amendment(frozenset(entry.scenario for entry in back), use="test"), Amendment(examples, use="training")]
+
+    def _to_restore(self) -> list[Entry]:
+        """Those that were retired together in this sitting, as they were; failing that, all generated ones."""
+        every = [entry for entry in self.entries if entry.scenario in self._generated and entry.action in self._labels]
+        return self._retired_together or every
+
+    def _question(self) -> str:
+        if in_use := self._generated_in_use():
+            return f"Retire all {len(in_use)} generated scenarios? Their files stay."
+        return f"Put {len(self._to_restore())} generated scenarios back into use?"
 
     def _names(self) -> list[str]:
-        if self._asking == "retire generated":
-            return ["Keep them", "Retire them"]
+        if self._asking == "generated":
+            return ["No", "Yes"]
         if self._asking == "relabel":
             return [*self._labels.values(), "Cancel"]
         in_use = [entry.action for entry in self.entries if entry.use != "retired"]

@@ -81,14 +81,15 @@ def resting(cube: Floats, others: Floats, hides_from_above: bool = False) -> Flo
     """The released cube, level, on the table or the cube beneath it, or over a smaller one.
 
     It hides a cube that it has been lowered over and, with `hides_from_above`, one that it is merely above.
-    It slides off a cube whose edge it only catches.
+    It slides off a cube whose edge it only catches, and out of one that it was pushed into.
     """
     cube = turned(cube, tilt(cube))
     cube[FLAT] = np.clip(cube[FLAT], -_TABLE_REACH, _TABLE_REACH)
     sunk = (bottom(cube) < top(others) - _WALL) | hides_from_above
+    beside = (bottom(cube) < bottom(others) + _WALL) & (not hides_from_above)
     for _ in range(40):
         beneath = np.flatnonzero(in_line_with(cube, others))
-        base, shift = _support(cube, others[beneath], sunk[beneath])
+        base, shift = _support(cube, others[beneath], sunk[beneath], beside[beneath])
         if shift is None:
             break
         cube = moved(cube, shift)
@@ -97,7 +98,7 @@ def resting(cube: Floats, others: Floats, hides_from_above: bool = False) -> Flo
     return moved(cube, (0, base - float(bottom(cube)), 0))
 
 
-def _support(cube: Floats, beneath: Floats, sunk: Flags) -> tuple[float, Floats | None]:
+def _support(cube: Floats, beneath: Floats, sunk: Flags, beside: Flags) -> tuple[float, Floats | None]:
     """The height at which the cube rests, or a shift that it must first make along the table."""
     base, ceiling = 0.0, 0.0
     for index in np.argsort(-top(beneath)):
@@ -108,10 +109,10 @@ def _support(cube: Floats, beneath: Floats, sunk: Flags) -> tuple[float, Floats 
             if np.linalg.norm(nudge) > _GRAZE:
                 return base, nudge
             base = float(bottom(other))
-        elif centre_over(cube, other) or abs(top(other) - base) < _GRAZE:
+        elif (centre_over(cube, other) and not beside[index]) or abs(top(other) - base) < _GRAZE:
             return float(top(other)), None
         else:
-            away = (cube[CENTRE] - other[CENTRE]) * (1, 0, 1)
+            away = (cube[CENTRE] - other[CENTRE]) * (1, 0, 1) + (1e-9, 0, 0)
             return base, away / np.linalg.norm(away) * _SLIDE
     return base, None
 

@@ -125,6 +125,21 @@ def check(study: StudyFolder, json: AsJson = False) -> None:
 
 
 @app.command()
+def doctor(
+    context: typer.Context,
+    study: Annotated[
+        Path | None, typer.Argument(metavar="[STUDY]", help="Use this study's equipment settings.")
+    ] = None,
+    json: AsJson = False,
+) -> None:
+    """Test the lab's runtime, headset, bindings and timing."""
+    from .commands.doctor import examine_lab
+
+    if not examine_lab(study, json, context.obj):
+        raise typer.Exit(1)
+
+
+@app.command()
 def run(
     context: typer.Context,
     study: StudyFolder,

@@ -12,7 +12,7 @@ from ..stimuli.frame import Load, Mode, Save
 from .displays.display import Display
 
 
-def run_frames(display: Display, mode: Mode, store: Store) -> None:
+def run_frames(display: Display, mode: Mode, store: Store | None = None) -> None:
     """Run the mode until it is over and all that it saved is on disk."""
     with _undisturbed(display), Writer(store) as writer:
         problem = ""

@@ -210,3 +210,21 @@ def test_a_take_with_a_dealt_layout_costs_five_presses_and_its_layout_can_be_use
         layouts.append(bench.saved[-1].take.layout)
         bench.play(person.pick(DEAL))
     assert layouts[0] != layouts[1] == layouts[2]
+
+
+def test_a_trigger_pulled_early_takes_hold_at_the_touch():
+    bench, person = ready()
+    bench.play(person.go(0.33, 0.2, 0.2), person.press("trigger"), person.go(0.33, 0.075, 0.2), person.by(0, 0.2, 0))
+    assert heights(bench.view.cubes.boxes[SMALL])[0] == pytest.approx(0.2, abs=0.01)
+
+
+def test_a_cube_that_was_pushed_into_another_comes_out_beside_it():
+    cube = resting(box((0.03, 0.04, 0), (0.08, 0.08, 0.08)), box([(0, 0.05, 0)], (0.1, 0.1, 0.1)))
+    assert cube[1] == pytest.approx(0.04) and 0.089 < cube[0] < 0.105
+
+
+def test_two_buttons_in_one_frame_leave_no_cube_in_the_air():
+    bench, person = built()
+    bench.button("menu", True)
+    bench.play(person.click("trigger"))
+    assert len(scene(bench)) == 6

@@ -3,7 +3,7 @@ import pytest
 from bench import Bench
 from demonstrator import Demonstrator
 from sessions import sit
-from studies import contents, tiny_scenario, tiny_study
+from studies import contents, edit, tiny_scenario, tiny_study
 
 from cubelab.analysis import load_trials
 from cubelab.experiment.study import NewScenario
@@ -73,13 +73,15 @@ def test_examples_retiring_and_relabelling_leave_files_and_sessions_as_they_were
 def test_all_generated_scenarios_are_retired_at_once_after_a_question(study):
     generated = study.stored()
     study.add([NewScenario(f"own{n}", "push", scenario_bytes(tiny_scenario(origin="recorded"))) for n in range(2)])
+    edit(study.folder / "catalog.csv", "lay0,lay,training", "lay0,lay,retired")
+    edit(study.folder / "catalog.csv", "lay2,lay,test", "lay2,lay,training")
     bench, person = reviewing(study, generated)
     bench.play(person.pick(GENERATED), person.pick(0, names=2))
-    assert len(study.in_use()) == 8
+    assert len(study.in_use()) == 7
     bench.play(person.pick(GENERATED), person.pick(1, names=2))
     assert [entry[::2] for entry in study.in_use()] == [("own0", "training"), ("own1", "test")]
-    bench.play(person.pick(GENERATED))
-    assert len(study.in_use()) == 8 and uses(study).count(":tr") == 2
+    bench.play(person.pick(GENERATED), person.pick(1, names=2))
+    assert uses(study).endswith("lay0:l:re lay1:l:te lay2:l:tr own0:p:tr own1:p:te")
 
 
 def test_a_kept_take_is_on_disk_even_while_the_catalog_cannot_be_written(study):

@@ -167,7 +167,7 @@ def test_a_take_is_recorded_and_retired_with_mouse_and_keys(screen, tmp_path):
             finally:
                 process.kill()
 
-    down, up = "click --repeat 14 --delay 30 5", "click --repeat 14 --delay 30 4"
+    down, up = "click --repeat 12 --delay 30 5", "click --repeat 12 --delay 30 4"
     work(
         "record",
         f"at 600 540;click 1;click 3;click 3;{down};click --repeat 2 5;mousedown 1;at 700 540;mouseup 1;{up};click 3;"

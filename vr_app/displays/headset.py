@@ -123,6 +123,10 @@ class Headset:
         else:
             self._place_anew = True
 
+    def controller_types(self) -> list[str]:
+        awake = self.controllers.awake().values()
+        return [device_text(self._system, device, vr.Prop_ControllerType_String) for device in awake]
+
     def _mirror(self) -> None:
         glfw.poll_events()
         width, height = glfw.get_framebuffer_size(self._window)
@@ -193,9 +197,7 @@ class Headset:
         return gl.describe() | {
             "runtime": system.getRuntimeVersion(),
             "headset": device_text(system, headset, vr.Prop_ModelNumber_String),
-            "controllers": [
-                device_text(system, index, vr.Prop_ControllerType_String) for index in self.controllers.awake().values()
-            ],
+            "controllers": self.controller_types(),
             "eye_pixels": [self._targets[0].width, self._targets[0].height],
             "refresh_rate": self.photons.stated_rate,
             "vsync_to_photons": round(headset_number(system, vr.Prop_SecondsFromVsyncToPhotons_Float), 6),

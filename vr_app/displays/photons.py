@@ -33,6 +33,7 @@ class Photons:
         self.period = 1 / self.stated_rate
         latency = headset_number(system, vr.Prop_SecondsFromVsyncToPhotons_Float)
         self.latency = (latency if 0 < latency < 0.2 else self.period) + offset
+        self.measured_period: float | None = None
         self.has_records = False
         self._records = (vr.Compositor_FrameTiming * (_SETTLED_AFTER_FRAMES + 3))()
         self._first_vsync: tuple[float, int] | None = None
@@ -82,8 +83,8 @@ class Photons:
             return None
         vsync = now - since
         first, first_counter = self._first_vsync = self._first_vsync or (vsync, counter)
-        if counter - first_counter >= 30:
-            measured = (vsync - first) / (counter - first_counter)
+        if counter - first_counter >= 30 and vsync > first:
+            measured = self.measured_period = (vsync - first) / (counter - first_counter)
             if abs(measured * self.stated_rate - 1) < 0.03:
                 self.period = measured
             else:

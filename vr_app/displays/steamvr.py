@@ -31,6 +31,7 @@ REFUSALS = (OpenVRError, KeyError)
 ACTION_MANIFEST = Path(str(files("cubelab.assets") / "bindings" / "actions.json")).resolve()
 
 _APP_KEY = "cubelab.runtime"
+_INTERFACES = (vr.IVRSystem_Version, vr.IVRCompositor_Version, vr.IVRInput_Version)
 _NOT_INSTALLED = "SteamVR is not installed. Install it from Steam, and start it once."
 _TOO_OLD = "This SteamVR is too old for cubelab. Update it in Steam."
 _NO_HEADSET = "SteamVR finds no headset. Check its cables and power, and wait for its icon to light up."
@@ -54,7 +55,7 @@ _REMEDIES = {
 def steamvr() -> Iterator[Any]:
     """The runtime's system interface, with the action manifest set. An OpenGL context must exist."""
     try:
-        system = vr.init(vr.VRApplication_Scene)
+        vr.initInternal2(vr.VRApplication_Scene, None)
     except REFUSALS as error:
         vr.shutdown()
         remedy = _REMEDIES.get(getattr(error, "error_value", 0), "SteamVR did not start. Restart it.")
@@ -62,7 +63,7 @@ def steamvr() -> Iterator[Any]:
     with tempfile.TemporaryDirectory(prefix="cubelab-", ignore_cleanup_errors=True) as folder:
         try:
             # Asking for an interface that the runtime lacks would end the whole session.
-            if not all(map(vr.isInterfaceVersionValid, (vr.IVRCompositor_Version, vr.IVRInput_Version))):
+            if not all(map(vr.isInterfaceVersionValid, _INTERFACES)):
                 raise UserError(_TOO_OLD)
             if vr.isInterfaceVersionValid(vr.IVRApplications_Version):
                 _identify(Path(folder))
@@ -70,7 +71,7 @@ def steamvr() -> Iterator[Any]:
                 vr.VRInput().setActionManifestPath(str(ACTION_MANIFEST))
             except REFUSALS as error:
                 raise UserError(f"SteamVR refused {ACTION_MANIFEST} ({name_of(error)}). Restart SteamVR.") from None
-            yield system
+            yield vr.VRSystem()
         finally:
             vr.shutdown()
 

@@ -38,7 +38,7 @@ class BoxLayer:
         self._matrix = GL.glGetUniformLocation(self._program, "clip_from_table")
         self._mesh = GL.glGenVertexArrays(1)
         GL.glBindVertexArray(self._mesh)
-        vertices, indices = _unit_cube()
+        vertices, indices = unit_cube()
         for kind, data in ((GL.GL_ARRAY_BUFFER, vertices), (GL.GL_ELEMENT_ARRAY_BUFFER, indices)):
             GL.glBindBuffer(kind, GL.glGenBuffers(1))
             GL.glBufferData(kind, data.nbytes, data, GL.GL_STATIC_DRAW)
@@ -129,7 +129,7 @@ def _attributes(count: int, floats: int, divisor: int) -> None:
         GL.glVertexAttribDivisor(index, divisor)
 
 
-def _unit_cube() -> tuple[NDArray[np.float32], NDArray[np.uint16]]:
+def unit_cube() -> tuple[NDArray[np.float32], NDArray[np.uint16]]:
     """Corners with their face's normal, and triangles that run anticlockwise seen from outside."""
     vertices = []
     for axis, sign in product(range(3), (-1, 1)):

@@ -11,7 +11,7 @@ from cubelab.vr_app.rendering.gl import GL
 
 RUNNING_START = 0.003
 LATENCY = 0.0093
-NO_FOCUS, ALREADY_SUBMITTED = 101, 108
+NO_FOCUS = 101
 
 # Left, right, lower and upper tangents: far more askew than a real headset's, so that a wrong sign shows.
 FRUSTA = ((-1.15, 0.85, -1.2, 0.75), (-0.85, 1.15, -1.2, 0.75))
@@ -42,6 +42,7 @@ class Compositor:
         self.late = self.throttle = self.ahead = 0
         self.focus = self.has_vsync = self.has_remaining = self.has_records = self.reads_pixels = True
         self.vsync_nonsense = self.leaves_gl_error = self.motion_smoothing = False
+        self.refuses = lambda frame: False  # loses focus between the wait and the submit
         self.space = None
         self._vsync = 0
         self._epoch = self.clock()
@@ -76,6 +77,9 @@ class Compositor:
         frame.eyes[eye] = self._read(texture.handle) if self.reads_pixels else None
         if self.leaves_gl_error:
             GL.glEnable(0xFFFF)
+        if self.refuses(frame):
+            frame.presents = 0
+            return NO_FOCUS
         if len(frame.eyes) == 2:
             self._show(frame)
         return 0

@@ -21,6 +21,7 @@ class Showing:
     choice: int | None = None
     chosen_at: float | None = None
     last_seen: float | None = None  # the photons of the last frame with cubes
+    dropped: int = 0  # refreshes without a new frame, between the first with cubes and the last
 
 
 class Participant:
@@ -54,9 +55,9 @@ class Participant:
         aimed = placed(start, np.arctan2(-x, -z), np.arctan2(y, np.hypot(x, z)))
         self.runtime.hands[self.hand] = self.room_from_table @ aimed
 
-    def sight(self):
+    def sight(self, frame=None):
         """What the last frame showed: cubes, the pointer, names, or a message alone."""
-        frame = self.runtime.last_shown
+        frame = frame or self.runtime.last_shown
         if frame is None:
             return None
         picture = frame.eyes[0].astype(np.int16)
@@ -74,6 +75,12 @@ class Participant:
         until = self.runtime.clock() + seconds
         while self.runtime.clock() < until:
             yield
+
+    def showing(self, number, after=0.0):
+        """Until that many seconds into showing `number`, counted from 0."""
+        while len(self.showings) <= number:
+            yield
+        yield from self.wait(after)
 
     def until(self, sight):
         while self.sight() != sight:
@@ -95,8 +102,10 @@ class Participant:
         self.showings.append(showing := Showing(runtime.last_shown.photons))
         due = showing.onset + self.response_time(len(self.showings) - 1)
         while self.sight() == "cubes":
+            if showing.last_seen:
+                showing.dropped += round((runtime.last_shown.photons - showing.last_seen) / runtime.period) - 1
             showing.last_seen = runtime.last_shown.photons
-            if due < runtime.clock() + 2 * runtime.period * (1 + runtime.throttle) and not self.idle:
+            if due < runtime.clock() + runtime.period * (4 + 2 * runtime.throttle) and not self.idle:
                 showing.press = max(due, runtime.clock())
                 runtime.click(showing.press, hand=self.hand)
                 due = showing.press + 0.3

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 import openvr
-from scipy.spatial.transform import Rotation
 
 from cubelab.vr_app.cli import main
 
@@ -19,7 +18,11 @@ from .inputs import Inputs
 
 def placed(position, yaw=0.0, pitch=0.0, roll=0.0):
     matrix = np.eye(4)
-    matrix[:3, :3], matrix[:3, 3] = Rotation.from_euler("YXZ", [yaw, pitch, roll]).as_matrix(), position
+    for angle, (a, b) in ((yaw, (2, 0)), (pitch, (1, 2)), (roll, (0, 1))):
+        turn = np.eye(4)
+        turn[a, a], turn[a, b], turn[b, a], turn[b, b] = np.cos(angle), -np.sin(angle), np.sin(angle), np.cos(angle)
+        matrix = matrix @ turn
+    matrix[:3, 3] = position
     return matrix
 
 
