@@ -1,10 +1,11 @@
-"""The frame budget over a whole session of `cubelab run`, against the stand-in runtime, in real time.
+"""The frame budget over a whole session of `cubelab run`, against the stand-in runtime.
 
     xvfb-run -a python benchmarks/frames.py [TRIALS]
 
-The study is generated, and the scripted participant answers quickly, so trial changes are about seven times as
-frequent as with a person. The writer, the mirror and the desk are the real ones. The eye buffers are small and not
-multisampled, so that a machine without a graphics card measures our own work and not its rasteriser's.
+It runs twice: with frames back to back on the stand-in's simulated clock, and in real time, where each frame begins
+after a sleep, with cold caches. The study is generated, and the scripted participant answers quickly, so trial changes
+are about eight times as frequent as with a person. The writer, the mirror and the desk are the real ones. The eye
+buffers are small and not multisampled, so that a machine without a graphics card measures little of its rasteriser.
 """
 
 import resource
@@ -13,6 +14,7 @@ import sys
 import tempfile
 import time
 from array import array
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import numpy as np
@@ -22,27 +24,29 @@ from standin import Participant, Runtime
 from studies import COMMAND, edit
 
 from cubelab.stimuli.board import cell_centre
+from cubelab.vr_app.rendering.gl import GL
 
 
 class Timed(Runtime):
-    """Times all that the main thread does between two waits for poses, the stand-in's other answers included."""
+    """Times all that the main thread does between two waits for poses, less the stand-in's own Python."""
 
-    def __init__(self):
-        super().__init__(size=(189, 210), real_time=True)
+    def __init__(self, real_time=True):
+        super().__init__(size=(189, 210), real_time=real_time)
         self.reads_pixels = False
         self.cpu, self.to_submit, self.memory = array("f"), array("f"), []
         self.mode = self.first_frame = self._returned = None
 
     def waitGetPoses(self, *arguments):
         if self._returned and self.mode.schedule.testing:
-            self.cpu.append(time.thread_time() - self._returned[0])
+            self.cpu.append(time.thread_time() - self._returned[0] - (self.seconds_in_calls - self._returned[2]))
         if self.mode is None:
             frame = sys._getframe()
             while "mode" not in frame.f_locals:
                 frame = frame.f_back
             self.mode = frame.f_locals["mode"]
+        GL.glFinish()  # The compositor, too, waits for the last frame's pixels.
         code = super().waitGetPoses(*arguments)
-        self._returned = (time.thread_time(), time.perf_counter())
+        self._returned = (time.thread_time(), time.perf_counter(), self.seconds_in_calls)
         return code
 
     def submit(self, eye, *arguments):
@@ -85,19 +89,27 @@ def report(name, seconds):
     print(f"{name}: median {middle:.2f} ms, 99.9th percentile {high:.2f} ms, most {highest:.1f} ms")
 
 
+def session(folder, trials, real_time):
+    runtime = Timed(real_time)
+    with redirect_stdout(None):
+        assert runtime.run("run", folder, "--participant", f"P{real_time:d}", scripts=[take_part(runtime, trials)]) == 0
+    print(f"{'In real time' if real_time else 'Back to back'}: {trials} trials, {len(runtime.cpu)} frames")
+    report("  Main-thread CPU for a stereo frame", runtime.cpu)
+    report("  Wall time from poses to submit", runtime.to_submit)
+    tenths = [runtime.memory[11:][round(share * (len(runtime.memory) - 12))] for share in (0.1, 0.5, 1)]
+    print(
+        "  Memory after a tenth, half and all of the trials: {:.0f}, {:.0f} and {:.0f} MB".format(*tenths), flush=True
+    )
+
+
 def main(trials):
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run([COMMAND, "init", folder], check=True, stdout=subprocess.DEVNULL)
-        print(f"First frame after {min(seconds_to_first_frame(folder) for _ in range(3)):.2f} s (best of 3)")
+        print(f"First frame after {np.median([seconds_to_first_frame(folder) for _ in range(3)]):.2f} s")
         edit(Path(folder, "study.yaml"), "antialiasing: 4", "antialiasing: 0")
         edit(Path(folder, "study.yaml"), "gap: 1.0", "gap: 0.3")
-        runtime = Timed()
-        assert runtime.run("run", folder, "--participant", "P1", scripts=[take_part(runtime, trials)]) == 0
-    print(f"{trials} trials, {len(runtime.cpu)} frames")
-    report("Main-thread CPU for a stereo frame", runtime.cpu)
-    report("Wall time from poses to submit", runtime.to_submit)
-    tenths = [runtime.memory[11:][round(share * (len(runtime.memory) - 12))] for share in (0.1, 0.5, 1)]
-    print("Memory after a tenth, half and all of the trials: {:.0f}, {:.0f} and {:.0f} MB".format(*tenths))
+        for real_time in (False, True):
+            session(folder, trials, real_time)
 
 
 if __name__ == "__main__":

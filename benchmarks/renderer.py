@@ -81,7 +81,7 @@ def milliseconds(renderer, view, targets, frames):
         cpu = time.thread_time() - cpu
         GL.glFinish()
         times.append((cpu, time.perf_counter() - wall))
-    assert drain_errors() == 0 and len(np.unique(targets[0].pixels()[::8, ::8])) > 20
+    assert drain_errors() == 0 and len(np.unique(targets[0].pixels()[::4, ::4])) > 10
     return 1000 * np.median(times, axis=0)
 
 

@@ -1,6 +1,7 @@
 """What the board says at each step of the experiment."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from ..stimuli.board import Board
 from .settings import Settings
@@ -16,12 +17,13 @@ class Boards:
         }
         self._total = total
         self.labels = tuple(settings.actions.values())
+        self.named = lru_cache(maxsize=64)(self._named)
         self.pages = len(texts.instructions)
 
     def page(self, number: int, done: int = 0) -> Board:
         return Board(self._filled(self._texts.instructions[number], done))
 
-    def named(self, text: str, done: int, hovered: int | None = None, marked: int | None = None) -> Board:
+    def _named(self, text: str, done: int, hovered: int | None = None, marked: int | None = None) -> Board:
         """The board with that entry of the texts, and the names that go with it."""
         message = self._filled(getattr(self._texts, text), done) if text else ""
         if text == "confirm":

@@ -23,6 +23,7 @@ SIDES = np.array([0, 2, 3, 5])  # The upright four of the six walls; see `overla
 # A nanometre, or a nanosecond. Comparisons allow this much, so that rounding never decides a tie.
 SLACK = 1e-9
 
+_NEARLY_ALIKE = 0.9998  # turns within 2.3 degrees, which a chord follows to a millionth of a radian
 _CORNER_SIGNS = np.array(list(product((-0.5, 0.5), repeat=3)))
 _ROUND = np.array([1, 2, 0, 1])
 _NEXT, _AFTER = slice(0, 3), slice(1, 4)
@@ -74,7 +75,11 @@ def blend(a: Floats, b: Floats, share: float | Floats) -> Floats:
     """
     mixed = a + (b - a) * share
     start, end = a[..., ROTATION], b[..., ROTATION]
-    cosine = (start * end).sum(axis=-1, keepdims=True)
+    cosine = np.vecdot(start, end)[..., None]
+    if cosine.min(initial=1.0) > _NEARLY_ALIKE:  # as from one frame to the next, where the chord is the arc
+        turned = mixed[..., ROTATION]
+        turned /= np.sqrt(np.vecdot(turned, turned))[..., None]
+        return mixed
     angle = np.arccos(np.minimum(np.abs(cosine), 1 - 1e-15))
     turned = start * np.sin(angle * (1 - share)) + end * np.copysign(np.sin(angle * share), cosine)
     mixed[..., ROTATION] = turned / np.sin(angle)

@@ -32,10 +32,9 @@ def heading(device: Floats) -> float:
 
 
 def inverse(device: Floats) -> Floats:
-    result = np.eye(4)
-    result[:3, :3] = device[:3, :3].T
-    result[:3, 3] = -device[:3, 3] @ device[:3, :3]
-    return result
+    (a, b, c, x), (d, e, f, y), (g, h, i, z), _ = device.tolist()
+    back = (-a * x - d * y - g * z, -b * x - e * y - h * z, -c * x - f * y - i * z)
+    return np.array((a, d, g, back[0], b, e, h, back[1], c, f, i, back[2], 0.0, 0.0, 0.0, 1.0)).reshape(4, 4)
 
 
 def strays(head: Floats | None, eyes: ArrayLike) -> bool:

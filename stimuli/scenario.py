@@ -78,10 +78,10 @@ class Scenario:
         frame = int(self.times.searchsorted(time, side="right")) - 1
         boxes = self.boxes[frame]
         if time > self.times[frame]:
-            start, end = self.times[frame : frame + 2]
-            boxes = blend(boxes, self.boxes[frame + 1], float((time - start) / (end - start)))
+            start, end = self.times[frame : frame + 2].tolist()
+            boxes = blend(boxes, self.boxes[frame + 1], (time - start) / (end - start))
         there = self.present[frame]
-        return Cubes(boxes[there], self.colours[there])
+        return Cubes(boxes.compress(there, axis=0), self.colours.compress(there, axis=0))
 
     def resampled(self, times: Floats) -> "Scenario":
         """The same take with frames at other times, which rise from 0."""

@@ -10,7 +10,7 @@ import numpy as np
 from ..stimuli.frame import Command, Input, Mode
 from .displays.window import Window
 from .rendering.gl import GL
-from .rendering.layers import QuadLayer
+from .rendering.layers import QuadLayer, gl_matrix
 from .rendering.text import Colour, Font, Quads, panel
 
 DESK_WIDTH = 360
@@ -111,7 +111,7 @@ class Desk:
         GL.glViewport(0, 0, width, height)
         GL.glDisable(GL.GL_DEPTH_TEST)
         pixels = [[2 / width, 0, 0, -1], [0, 2 / height, 0, 1], [0, 0, 1, 0], [0, 0, 0, 1]]
-        self._layer.draw(np.array(pixels, dtype=np.float32))
+        self._layer.draw(gl_matrix(np.array(pixels)))
         GL.glEnable(GL.GL_DEPTH_TEST)
         return DESK_WIDTH
 

@@ -23,6 +23,7 @@ def live(study, participant, seed, truth, started):
     person = Participant(runtime, 2, lambda n: rng.uniform(0.16, 0.3), lambda n: rng.randrange(2))
 
     def tell():
+        yield from person.showing(0)
         os.write(started, b".")
         told = 0
         while True:
@@ -50,11 +51,11 @@ def main(study, truth_path, kills):
         os.close(started)
         if killed < kills:
             if seed % 8 == 7:
-                time.sleep(rng.uniform(0.3, 1) * start_up)  # while the session is being opened
+                time.sleep(rng.uniform(0.3, 1) * start_up)  # before the first trial
                 os.kill(child, signal.SIGKILL)
             elif os.read(heard, 1):
                 start_up = time.perf_counter() - began
-                time.sleep(rng.uniform(0, 0.5))
+                time.sleep(rng.uniform(0, 0.4))
                 os.kill(child, signal.SIGKILL)
         status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
         os.close(heard)

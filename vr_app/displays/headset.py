@@ -23,7 +23,7 @@ from .window import Window, open_window
 UNSEEN_FOR_LONG = 0.25  # seconds without a tracked, shown frame that spoil a trial
 
 _EYES = (vr.Eye_Left, vr.Eye_Right)
-_MIRROR_EVERY = 1 / 24
+_MIRROR_EVERY = 1 / 16
 _RECENTRED = (
     vr.VREvent_ChaperoneUniverseHasChanged,
     vr.VREvent_SeatedZeroPoseReset,
@@ -54,13 +54,13 @@ class Headset:
         self._read_lenses()
         self._poses, self._event = (vr.TrackedDevicePose_t * 1)(), vr.VREvent_t()
         self._table_from_room = np.eye(4)
-        self._head_in_room = pose(self._eyes_on_table)
+        self._head = pose(self._eyes_on_table)
         self._place_anew = True
         self._dashboard = self._standby = False
         self._frame = -1
         self._refused: list[Shown] = []
         self._stimulus = False
-        self._mirrored = -np.inf
+        self._mirrored, self._mirror_drawn = -np.inf, False
         self._waited = self._tracked = self._submitted = np.inf
         self.refusal = ""  # why the compositor did not take the last frame
         self.bindings_failed = False
@@ -77,18 +77,18 @@ class Headset:
         edges = self.controllers.poll()
         passing = self._read_events()
         if head is not None:
-            self._head_in_room = head
             if self._place_anew:
                 self._place_anew = False
                 level = pose(head[:3, 3], heading(head))
                 self._table_from_room = pose(self._eyes_on_table) @ inverse(level)
+            head = self._head = self._table_from_room @ head
         controller, refused, self._refused = self.controllers.pose, self._refused, []
         return Input(
             self._frame,
             seen_at,
             timing,
             check,
-            head=None if head is None else self._table_from_room @ head,
+            head=head,
             controller=None if controller is None else self._table_from_room @ controller,
             edges=tuple(edges),
             interruption=self._interruption(head is not None, passing),
@@ -98,9 +98,8 @@ class Headset:
 
     def present(self, view: View, given: Input) -> None:
         self._renderer.prepare(view, given.controller)
-        head_from_table = inverse(self._table_from_room @ self._head_in_room)
-        for target, clip_from_head in zip(self._targets, self._clip_from_head, strict=True):
-            self._renderer.draw(target, clip_from_head @ head_from_table)
+        for target, clip_from_table in zip(self._targets, self._clip_from_head @ inverse(self._head), strict=True):
+            self._renderer.draw(target, clip_from_table)
         # When cubes come or go at a stroke, motion smoothing must not invent a frame in between.
         flags = vr.Submit_Default if view.stimulus == self._stimulus else vr.Submit_FrameDiscontinuity
         self._stimulus = view.stimulus
@@ -113,7 +112,11 @@ class Headset:
             self.refusal = name_of(error)
         GL.glFlush()
         gl.drain_errors()  # Submitting can leave one behind while reporting success.
-        if self._waited - self._mirrored >= _MIRROR_EVERY:
+        # The mirror is drawn in one frame and shown in the next, so that neither waits for it.
+        if self._mirror_drawn:
+            self._mirror_drawn = False
+            glfw.swap_buffers(self._window)
+        elif self._waited - self._mirrored >= _MIRROR_EVERY:
             self._mirrored = self._waited
             self._mirror()
 
@@ -135,7 +138,7 @@ class Headset:
             left = self.desk.draw(width, height)
             if width > left:
                 self._targets[0].copy_to_window(left, width - left, height)
-            glfw.swap_buffers(self._window)
+            self._mirror_drawn = True
 
     def _alarm(self) -> str:
         if self.refusal:
@@ -187,10 +190,13 @@ class Headset:
 
     def _read_lenses(self) -> None:
         # OpenVR calls the lower edge's tangent "top", so its order is already left, right, bottom, top.
-        self._clip_from_head = [
-            projection(*self._system.getProjectionRaw(eye)) @ inverse(matrix(self._system.getEyeToHeadTransform(eye)))
-            for eye in _EYES
-        ]
+        self._clip_from_head = np.array(
+            [
+                projection(*self._system.getProjectionRaw(eye))
+                @ inverse(matrix(self._system.getEyeToHeadTransform(eye)))
+                for eye in _EYES
+            ]
+        )
 
     def _describe(self) -> dict[str, Any]:
         system, headset = self._system, vr.k_unTrackedDeviceIndex_Hmd

@@ -14,6 +14,7 @@ Answer = TypeVar("Answer")
 
 _RUNNING_START = 0.003
 _SETTLED_AFTER_FRAMES = 3
+_RECORD_SIZE = sizeof(vr.Compositor_FrameTiming)
 _REPROJECTED = 0x1 | 0x2 | 0x8  # CPU late, GPU late, motion smoothing; 0x4 only says that async mode is on
 
 
@@ -35,7 +36,8 @@ class Photons:
         self.latency = (latency if 0 < latency < 0.2 else self.period) + offset
         self.measured_period: float | None = None
         self.has_records = False
-        self._records = (vr.Compositor_FrameTiming * (_SETTLED_AFTER_FRAMES + 3))()
+        self._array = (vr.Compositor_FrameTiming * (_SETTLED_AFTER_FRAMES + 2))()
+        self._records = list(self._array)
         self._first_vsync: tuple[float, int] | None = None
         self._sent: deque[_Sent] = deque()
         self._last_seen: float | None = None
@@ -59,16 +61,15 @@ class Photons:
         else:
             scan_out, source = now + _RUNNING_START + self.period, "estimate"
 
-        self._records[0].m_nSize = sizeof(vr.Compositor_FrameTiming)
-        count, _ = self._compositor.getFrameTimings(self._records)
-        records = {record.m_nFrameIndex: record for record in self._records[:count]}
-        self.has_records |= bool(records)
-        index = max(records, default=None)
-        ahead = 0 if index is None else _predicted_ahead(records[index])
+        self._records[0].m_nSize = _RECORD_SIZE
+        count, _ = self._compositor.getFrameTimings(self._array)
+        records = self._records[:count]  # oldest first
+        index, ahead = (records[-1].m_nFrameIndex, _predicted_ahead(records[-1])) if count else (None, 0)
+        self.has_records |= count > 0
         shown = []
         while self._sent and self._sent[0].frame <= frame - _SETTLED_AFTER_FRAMES:
             sent = self._sent.popleft()
-            shown.append(self._settle(sent, records.get(sent.index)))
+            shown.append(self._settle(sent, next((r for r in records if r.m_nFrameIndex == sent.index), None)))
         next_photons = scan_out + self.latency
         self._sent.append(_Sent(frame, index, next_photons, next_photons + ahead * self.period))
         return self._sent[-1].seen_at, source, check, shown

@@ -2,6 +2,7 @@
 
 import json
 import os
+import struct
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -30,6 +31,7 @@ vr: Any = _openvr
 REFUSALS = (OpenVRError, KeyError)
 ACTION_MANIFEST = Path(str(files("cubelab.assets") / "bindings" / "actions.json")).resolve()
 
+_TWELVE_FLOATS = struct.Struct("12f")
 _APP_KEY = "cubelab.runtime"
 _INTERFACES = (vr.IVRSystem_Version, vr.IVRCompositor_Version, vr.IVRInput_Version)
 _NOT_INSTALLED = "SteamVR is not installed. Install it from Steam, and start it once."
@@ -96,9 +98,7 @@ def headset_number(system: Any, prop: int) -> float:
 
 def matrix(rows: Any) -> Floats:
     """OpenVR's 3 x 4 matrix, completed."""
-    whole = np.zeros((4, 4))
-    whole[:3], whole[3, 3] = np.frombuffer(rows, dtype=np.float32).reshape(3, 4), 1.0
-    return whole
+    return np.array((*_TWELVE_FLOATS.unpack(rows), 0.0, 0.0, 0.0, 1.0)).reshape(4, 4)
 
 
 def tracked(pose: Any) -> Floats | None:

@@ -1,4 +1,4 @@
-"""The two things that are drawn, each with one instanced call: boxes, and flat quads."""
+"""The two things that are drawn, each with one call: instanced boxes, and flat quads."""
 
 import ctypes
 from itertools import product
@@ -11,7 +11,7 @@ from ...stimuli.scenario import Cubes
 from .gl import GL, program
 from .text import ATLAS_SIDE, Font, Quads
 
-Matrix = NDArray[np.float32]
+Matrix = ctypes.c_float * 16  # row by row; PyOpenGL takes this several times faster than an array
 
 _MOST_BOXES = 80  # as in boxes.glsl
 _HEAD_FLOATS = 20
@@ -31,6 +31,14 @@ _CONTROLLER = np.array(
 )
 _BODY_PARTS = 3
 
+# Where a quad's two triangles find their corners, texels and colour among its twelve floats.
+_CORNERS = ((0, 1), (2, 1), (0, 3), (0, 3), (2, 1), (2, 3))
+_VERTICES = np.array([(x, y, x + 4, y + 4, 8, 9, 10, 11) for x, y in _CORNERS]).ravel()
+
+
+def gl_matrix(matrix: Floats) -> ctypes.Array:
+    return Matrix.from_buffer(matrix.astype(np.float32, order="C"))
+
 
 class BoxLayer:
     def __init__(self) -> None:
@@ -42,10 +50,11 @@ class BoxLayer:
         for kind, data in ((GL.GL_ARRAY_BUFFER, vertices), (GL.GL_ELEMENT_ARRAY_BUFFER, indices)):
             GL.glBindBuffer(kind, GL.glGenBuffers(1))
             GL.glBufferData(kind, data.nbytes, data, GL.GL_STATIC_DRAW)
-        _attributes(2, 3, divisor=0)
+        _attributes(3)
         self._block = np.zeros(_HEAD_FLOATS + 16 * _MOST_BOXES, dtype=np.float32)
+        self._controller = self._block[:16].reshape(4, 4).T
         self._rows = self._block[_HEAD_FLOATS:].reshape(_MOST_BOXES, 16)
-        self._address = ctypes.c_void_p(self._block.ctypes.data)
+        self._bytes = (ctypes.c_byte * self._block.nbytes).from_buffer(self._block)
         self._buffer = GL.glGenBuffers(1)
         GL.glUniformBlockBinding(self._program, GL.glGetUniformBlockIndex(self._program, "Frame"), 0)
         self.count = 0
@@ -55,7 +64,7 @@ class BoxLayer:
         rows[:count, :10], rows[:count, 10:13], rows[:count, 13] = cubes.boxes, cubes.colours, 0
         self._block[16] = self.count = count
         if controller is not None:
-            self._block[:16] = controller.T.flat
+            self._controller[:] = controller
             rows[count : count + len(_CONTROLLER), :14] = _CONTROLLER
             self.count += _BODY_PARTS
             if pointer is not None:
@@ -68,9 +77,9 @@ class BoxLayer:
                 self.count += 2
         # A whole new store each frame, so that the driver need not wait for the last frame's.
         GL.glBindBufferBase(GL.GL_UNIFORM_BUFFER, 0, self._buffer)
-        GL.glBufferData(GL.GL_UNIFORM_BUFFER, self._block.nbytes, self._address, GL.GL_STREAM_DRAW)
+        GL.glBufferData(GL.GL_UNIFORM_BUFFER, self._block.nbytes, self._bytes, GL.GL_STREAM_DRAW)
 
-    def draw(self, clip_from_table: Matrix) -> None:
+    def draw(self, clip_from_table: ctypes.Array) -> None:
         GL.glUseProgram(self._program)
         GL.glUniformMatrix4fv(self._matrix, 1, True, clip_from_table)
         GL.glBindVertexArray(self._mesh)
@@ -93,7 +102,7 @@ class QuadLayer:
         )
         GL.glBindVertexArray(self._mesh)
         GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._buffer)
-        _attributes(3, 4, divisor=1)
+        _attributes(4)
 
     def upload(self, quads: Quads) -> None:
         if self._glyph_count != self._font.glyph_count:
@@ -104,29 +113,25 @@ class QuadLayer:
             GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MAX_LEVEL, 3)
             GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR_MIPMAP_LINEAR)
             GL.glGenerateMipmap(GL.GL_TEXTURE_2D)
-        self._count = len(quads)
+        vertices, self._count = quads.take(_VERTICES, axis=1), 6 * len(quads)
         GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._buffer)
-        GL.glBufferData(GL.GL_ARRAY_BUFFER, quads.nbytes, quads, GL.GL_DYNAMIC_DRAW)
+        GL.glBufferData(GL.GL_ARRAY_BUFFER, vertices.nbytes, vertices, GL.GL_DYNAMIC_DRAW)
 
-    def draw(self, clip_from_table: Matrix) -> None:
+    def draw(self, clip_from_table: ctypes.Array) -> None:
         GL.glUseProgram(self._program)
         GL.glUniformMatrix4fv(self._matrix, 1, True, clip_from_table)
         GL.glBindVertexArray(self._mesh)
         GL.glBindTexture(GL.GL_TEXTURE_2D, self._atlas)  # each time, since submitting to SteamVR unbinds it
-        GL.glEnable(GL.GL_BLEND)
         GL.glDepthMask(False)
-        GL.glDrawArraysInstanced(GL.GL_TRIANGLE_STRIP, 0, 4, self._count)
+        GL.glDrawArrays(GL.GL_TRIANGLES, 0, self._count)
         GL.glDepthMask(True)
-        GL.glDisable(GL.GL_BLEND)
 
 
-def _attributes(count: int, floats: int, divisor: int) -> None:
-    """That many interleaved attributes of that many floats, from the bound buffer."""
-    for index in range(count):
+def _attributes(floats: int) -> None:
+    """Two interleaved attributes of that many floats, from the bound buffer."""
+    for index in range(2):
         GL.glEnableVertexAttribArray(index)
-        start = ctypes.c_void_p(4 * floats * index)
-        GL.glVertexAttribPointer(index, floats, GL.GL_FLOAT, False, 4 * floats * count, start)
-        GL.glVertexAttribDivisor(index, divisor)
+        GL.glVertexAttribPointer(index, floats, GL.GL_FLOAT, False, 8 * floats, ctypes.c_void_p(4 * floats * index))
 
 
 def unit_cube() -> tuple[NDArray[np.float32], NDArray[np.uint16]]:

@@ -1,13 +1,11 @@
 """Draws a View: `prepare` once a frame, then `draw` for each eye."""
 
-import numpy as np
-
 from ...stimuli.board import BOARD_Z, Board
 from ...stimuli.frame import View
 from ...stimuli.geometry import Floats
 from .board import BoardPainter
 from .gl import GL, Target
-from .layers import BoxLayer, QuadLayer
+from .layers import BoxLayer, QuadLayer, gl_matrix
 
 BACKGROUND = (0.27, 0.30, 0.35, 1.0)
 
@@ -20,6 +18,7 @@ class Renderer:
         self._stimulus = False
         GL.glEnable(GL.GL_DEPTH_TEST)
         GL.glEnable(GL.GL_CULL_FACE)
+        GL.glEnable(GL.GL_BLEND)  # for good, as switching costs more than blending opaque boxes does
         GL.glBlendFuncSeparate(GL.GL_SRC_ALPHA, GL.GL_ONE_MINUS_SRC_ALPHA, GL.GL_ZERO, GL.GL_ONE)
         GL.glClearColor(*BACKGROUND)
 
@@ -31,7 +30,7 @@ class Renderer:
         self._stimulus = view.stimulus
 
     def draw(self, target: Target, clip_from_table: Floats) -> None:
-        matrix = clip_from_table.astype(np.float32)
+        matrix = gl_matrix(clip_from_table)
         target.begin()
         self._boxes.draw(matrix)
         self._quads.draw(matrix)

@@ -6,6 +6,7 @@ import os
 import shutil
 import subprocess
 import tempfile
+import time
 import traceback
 from contextlib import contextmanager
 from ctypes import CFUNCTYPE, POINTER, c_bool, c_char_p, c_int, c_uint32, c_void_p
@@ -41,6 +42,7 @@ def installed(runtime):
 
     def callback(kind, name, method):
         def guarded(*arguments):
+            began = time.thread_time()
             try:
                 assert method, f"the stand-in has no {name}"
                 return method(*arguments)
@@ -48,6 +50,9 @@ def installed(runtime):
                 faults.append(traceback.format_exc())
                 runtime.quit()
                 return None if kind._restype_ is None else 0
+            finally:
+                if name != "waitGetPoses":
+                    runtime.seconds_in_calls += time.thread_time() - began
 
         kept.append(kind(guarded))
         return kept[-1]

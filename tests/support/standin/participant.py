@@ -112,7 +112,7 @@ class Participant:
             yield
 
     def _choose(self):
-        showing = self.showings[-1]
+        showing = self.showings[-1] if self.showings else Showing(0.0)  # A resumed session may open with the question.
         answering = showing.press is not None and showing.chosen_at is None
         index = self.choice(len(self.showings) - 1) if answering else next(self.confirmations)
         self.aim(cell_centre(self.names if answering else 2, index))

@@ -47,6 +47,7 @@ class Runtime(Compositor, Inputs):
         self.head, self.head_tracked = placed((0.8, 1.62, -0.5), yaw=0.9, pitch=-0.2, roll=0.04), True
         self.start_error, self.lacks = 0, ()
         self.scripts = []
+        self.seconds_in_calls = 0.0
         self.most_frames = 200_000
         self.running = self.events_polled = self.quit_acknowledged = self.identified = False
         self._events = []
