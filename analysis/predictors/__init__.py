@@ -1,0 +1,1 @@
+"""Machine prediction of a scenario's action, as it unfolds."""
