@@ -1,0 +1,79 @@
+"""A study's takes as a predictor observes them. Scenarios are read one at a time, and not kept."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...experiment.study import Study
+from ...stimuli.errors import UserError, refuse
+from ...stimuli.geometry import CENTRE, Flags, Floats
+from ...stimuli.progress import Track, untracked
+from ...stimuli.scenario import Scenario
+from ..esec import Chain, Thresholds, event_chain
+from .folds import layout_groups
+from .interface import Predictor
+
+_COPY_TOLERANCE = 0.001  # metres and seconds; track files round their numbers
+
+
+class Take(NamedTuple):
+    """`outline` is the duration and a few places on the hand's path, by which a copy of the take is known."""
+
+    scenario: str
+    action: str
+    layout: str
+    generated: bool
+    outline: Floats
+    chain: Chain
+    observed: Any
+
+
+def observe_take(name: str, action: str, scenario: Scenario, model: Predictor[Any], thresholds: Thresholds) -> Take:
+    chain = event_chain(scenario, thresholds)
+    path = scenario.boxes[np.linspace(0, len(scenario.times) - 1, 5).astype(int), scenario.hand, CENTRE]
+    outline = np.append(path[1:] - path[0], scenario.duration)
+    generated = scenario.origin == "generated"
+    return Take(name, action, scenario.layout, generated, outline, chain, model.observe(scenario, chain))
+
+
+def observe_study(study: Study, model: Predictor[Any], thresholds: Thresholds, track: Track = untracked) -> list[Take]:
+    """Every scenario that is not retired, in the catalog's order."""
+    if not (entries := study.in_use()):
+        raise UserError(f"{study.folder}: there are no scenarios in use. Record or import some.")
+    return [
+        observe_take(entry.scenario, entry.action, study.load(entry.scenario), model, thresholds)
+        for entry in track(entries, "Reading scenarios")
+    ]
+
+
+def fit_on(model: Predictor[Any], takes: Sequence[Take]) -> None:
+    model.fit([take.observed for take in takes], [take.action for take in takes], [take.layout for take in takes])
+
+
+def copies_of(take: Take, outlines: Floats) -> Flags:
+    return np.abs(outlines - take.outline).max(axis=1) < _COPY_TOLERANCE
+
+
+def require_enough(takes: Sequence[Take], folder: Path) -> None:
+    """A predictor needs two actions to tell apart, and two layouts of each so that one can be held out."""
+    groups: defaultdict[str, list[int]] = defaultdict(list)
+    for take, group in zip(takes, layout_groups([take.layout for take in takes]).tolist(), strict=True):
+        groups[take.action].append(group)
+    if len(groups) < 2:
+        raise UserError(f"{folder}: a predictor needs takes of at least two actions to learn from. Add some.")
+    if takes[0].layout and len({take.layout for take in takes}) == 1:
+        raise UserError(
+            f"{folder}: all takes share one layout, so none can be held out from training. "
+            "Record each action in a second layout."
+        )
+    refuse(
+        [
+            f"{folder}: {action} has {'one take' if len(own) == 1 else 'takes in one layout only'} to learn from, "
+            "so none can be held out. Add a take in another layout, or retire the action's takes."
+            for action, own in groups.items()
+            if len(set(own)) < 2
+        ]
+    )
