@@ -6,6 +6,7 @@ An action's score is the forward log-likelihood of the motion so far, and the ma
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -95,7 +96,7 @@ class ActionModels:
         powers, weights = np.hstack([features**2, features]), np.dstack([precision, -2 * means * precision])
         forward = -(np.einsum("tk,ask->tas", powers, weights) + fixed) / 2
         forward[0, :, 1:] = -np.inf
-        for last, now in zip(forward, forward[1:], strict=False):
+        for last, now in pairwise(forward):
             now[:, 0] += last[:, 0] + self._stay[:, 0]
             now[:, 1:] += np.logaddexp(last[:, 1:] + self._stay[:, 1:], last[:, :-1] + self._advance)
         return np.logaddexp.reduce(forward, axis=2) / RATE
