@@ -1,4 +1,4 @@
-"""Trials and event chains, for analysts. Each name loads its libraries when it is first used."""
+"""Trials, event chains and machine prediction, for analysts. Each name loads its libraries when it is first used."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .esec import event_chain, predictive_power, similarity
     from .power import summarise, with_power
+    from .predictors.results import plot_beliefs, predict
     from .trials import load_poses, load_sessions, load_trials
 
 __all__ = [
@@ -13,6 +14,8 @@ __all__ = [
     "load_poses",
     "load_sessions",
     "load_trials",
+    "plot_beliefs",
+    "predict",
     "predictive_power",
     "similarity",
     "summarise",
@@ -22,6 +25,7 @@ __all__ = [
 _MODULES = {
     "esec": ("event_chain", "predictive_power", "similarity"),
     "power": ("summarise", "with_power"),
+    "predictors.results": ("plot_beliefs", "predict"),
     "trials": ("load_poses", "load_sessions", "load_trials"),
 }
 

@@ -30,6 +30,13 @@ class Format(StrEnum):
     video = "video"
 
 
+class ModelName(StrEnum):
+    paper = "paper"
+    esec = "esec"
+    hmm = "hmm"
+    early = "early"
+
+
 StudyFolder = Annotated[Path, typer.Argument(metavar="STUDY", help="The study's folder.")]
 DisplayOption = Annotated[
     DisplayName, typer.Option(case_sensitive=False, help="A headset, or a window with mouse and keys.")
@@ -168,11 +175,38 @@ def esec(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Scenario files or track files.")],
     json: AsJson = False,
     study: Annotated[Path | None, typer.Option(help="Take the thresholds from this study.")] = None,
+    figure: Annotated[
+        Path | None, typer.Option(metavar="OUT", help="Draw the chain and the beliefs into a new PNG, PDF or SVG file.")
+    ] = None,
+    model: Annotated[
+        ModelName | None, typer.Option(case_sensitive=False, help="Whose beliefs to draw; by default esec's.")
+    ] = None,
 ) -> None:
     """Print event chains. A study's scenario is read with that study's thresholds."""
-    from .commands.esec import print_chains
+    from .commands.esec import draw_chain, print_chains
 
-    print_chains(files, json, study)
+    if figure or model:
+        draw_chain(files, figure, study, (model or ModelName.esec).value)
+    if json or not figure:
+        print_chains(files, json, study)
+
+
+@app.command()
+def predict(
+    study: StudyFolder,
+    model: Annotated[ModelName, typer.Option(case_sensitive=False)] = ModelName.esec,
+    train: Annotated[
+        Path | None, typer.Option(metavar="OTHER_STUDY", help="Learn from this study, instead of cross-validating.")
+    ] = None,
+    kinds: Annotated[
+        list[str] | None, typer.Option(metavar="tnr,ssr,dsr", help="The relations that paper or esec may read.")
+    ] = None,
+    json: AsJson = False,
+) -> None:
+    """Have a machine predict each scenario's action, as early as it can."""
+    from .commands.predict import predict_study
+
+    predict_study(study, model.value, train, kinds or [], json)
 
 
 def main(arguments: list[str] | None = None, clock: Callable[[], float] = time.perf_counter) -> None:

@@ -11,7 +11,6 @@ from ...experiment.study import Study
 from ...stimuli.errors import UserError
 from ...stimuli.progress import Track, untracked
 from ...stimuli.scenario_file import load_scenario
-from ..esec import Chain
 from .folds import folds
 from .interface import Forecast, Predictor
 from .takes import Take, copies_of, fit_on, observe_study, observe_take, require_enough
@@ -41,13 +40,14 @@ class Evaluation:
     cautions: tuple[str, ...] = ()
 
     def answers(self) -> list[Answer]:
-        answers = []
-        for take, forecast in zip(self.takes, self.forecasts, strict=True):
-            chain, decided = take.chain, forecast.decided
-            time = chain.duration if decided is None else float(forecast.times[decided])
-            moment = time, chain.duration, int(chain.column_at(time)), len(chain), decided is not None
-            answers.append(Answer(take.scenario, take.action, forecast.predicted, *moment, take.generated))
-        return answers
+        return list(map(answer_to, self.takes, self.forecasts))
+
+
+def answer_to(take: Take, forecast: Forecast) -> Answer:
+    chain, decided = take.chain, forecast.decided
+    time = chain.duration if decided is None else float(forecast.times[decided])
+    moment = time, chain.duration, int(chain.column_at(time)), len(chain), decided is not None
+    return Answer(take.scenario, take.action, forecast.predicted, *moment, take.generated)
 
 
 def evaluate(study: Study, model: Predictor[Any], train: Study | None = None, track: Track = untracked) -> Evaluation:
@@ -84,8 +84,8 @@ def transfer(model: Predictor[Any], training: list[Take], takes: list[Take]) -> 
 
 def forecast_file(
     file: Path, study: Study, model: Predictor[Any], track: Track = untracked
-) -> tuple[Chain, Forecast, str]:
-    """A scenario or track file's chain, the forecast, and what the model learned from, in words.
+) -> tuple[Take, Forecast, str]:
+    """A scenario or track file as a take, its forecast, and what the model learned from, in words.
 
     It learns from the study's takes, but not from one with the file's name or motion, nor from their layouts.
     """
@@ -97,8 +97,7 @@ def forecast_file(
     others = [take for take, same in zip(takes, itself, strict=True) if not same and take.layout not in layouts]
     require_enough(others, study.folder)
     fit_on(model, others)
-    kind = "a generated scenario; " if shown.generated else ""
-    return shown.chain, model.forecast([shown.observed])[0], f"{kind}trained on {_described(others)}"
+    return shown, model.forecast([shown.observed])[0], f"It is trained on {_described(others)}"
 
 
 def _require_actions(study: Study, train: Study) -> None:

@@ -23,7 +23,11 @@ def checked_accuracy(accuracy: float) -> float:
 
 
 def choose_margin(held_out: Sequence[Floats], truths: Sequence[int], accuracy: float) -> float:
-    """The smallest margin with that accuracy in percent, or else with the best. Without takes, never decide."""
+    """The smallest margin with that accuracy in percent, or within a standard error of the best if that is less.
+
+    Some takes are wrong however long one waits, and mending the last few would cost all the others their earliness.
+    Without takes, the margin is never reached.
+    """
     if not held_out:
         return np.inf
     records = [np.maximum.accumulate(_leads(scores)) for scores in held_out]
@@ -31,8 +35,10 @@ def choose_margin(held_out: Sequence[Floats], truths: Sequence[int], accuracy: f
     correct = np.zeros(len(margins))
     for scores, record, truth in zip(held_out, records, truths, strict=True):
         correct += scores.argmax(axis=1).take(record.searchsorted(margins, side="right"), mode="clip") == truth
-    reached = 100 * correct / len(held_out)
-    return float(margins[np.argmax(reached >= min(accuracy, reached.max()))])
+    reached = correct / len(held_out)
+    best = reached.max()
+    wanted = min(accuracy / 100, best - np.sqrt(best * (1 - best) / len(held_out)))
+    return float(margins[np.argmax(reached >= wanted)])
 
 
 def forecast_from(actions: tuple[str, ...], times: Floats, scores: Floats, margin: float) -> Forecast:

@@ -50,8 +50,8 @@ def _summary(answers: list[Answer]) -> Table:
         spared = sum(100 * (1 - answer.time / answer.duration) for answer in correct if answer.duration)
         means = [total / (count or np.nan) for count in (len(group), len(correct)) for total in (power, spared)]
         undecided = sum(not answer.decided for answer in group)
-        rows.append((name, len(group), undecided, 100 * len(correct) / len(group), *means))
-    header = "action", "takes", "undecided", "accuracy", "power", "spared", "power_if_correct", "spared_if_correct"
+        rows.append((name, len(group), 100 * len(correct) / len(group), *means, undecided))
+    header = "action", "takes", "accuracy", "power", "spared", "power_if_correct", "spared_if_correct", "undecided"
     return Table(header, rows)
 
 
