@@ -4,6 +4,7 @@ import logging
 from collections import Counter
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -91,6 +92,7 @@ def load_poses(study: str | Path, participant: str, session: int = 1, attempt: i
     """The head and the controller in each frame of a session's trials, or of one `attempt`.
 
     `time` runs from the trial's onset, poses are in table coordinates, and untracked ones are NaN.
+    `stage` is `before` (instructions, a rest, the gap), `scenario` (up to the press) or `choice`.
     Join it to `load_trials` on `attempt`.
     """
     folder = open_study(study).session_of(participant, session)
@@ -103,11 +105,14 @@ def load_poses(study: str | Path, participant: str, session: int = 1, attempt: i
             log.warning("%s: attempt %d has no poses.", folder, row["attempt"])
             continue
         poses = pd.DataFrame(read_poses(path), columns=list(POSE_COLUMNS))
-        watching = (
-            poses["time"] <= row["seen"] if row["response_time"] is None else poses["time"] < row["response_time"]
+        ended = row["seen"] if row["response_time"] is None else row["response_time"]
+        stage = np.select(
+            [poses["time"] < -(row["onset_delay"] or 0) - 1e-6, poses["time"] <= ended],
+            ["before", "scenario"],
+            "choice",
         )
-        parts.append(poses.assign(**{key: row[key] for key in _POSE_KEYS}, before_press=watching))
-    columns = [*_POSE_KEYS, "before_press", *POSE_COLUMNS]
+        parts.append(poses.assign(**{key: row[key] for key in _POSE_KEYS}, stage=stage))
+    columns = [*_POSE_KEYS, "stage", *POSE_COLUMNS]
     return pd.concat(parts, ignore_index=True)[columns] if parts else pd.DataFrame(columns=columns)
 
 

@@ -2,7 +2,8 @@
 format: 1
 
 # Every participant must see the same study. Once the first has been tested, a change to the scenarios,
-# seed, actions, texts, timing, order or scene needs a new version here. Each trial records it.
+# seed, actions, texts, timing, order, scene, timing patch or photon offset needs a new version
+# here. Each trial records it.
 version: '1'
 
 # With the participant's ID and the session's number, this fixes the order of the trials.

@@ -107,15 +107,20 @@ class Journal:
 
     def _put(self, content: bytes, sync: bool) -> None:
         # Opened by name each time, so that a folder that has gone is noticed.
-        with self.path.open("r+b") as file:
+        with self.path.open("r+b", buffering=0) as file:
             if (length := file.seek(0, os.SEEK_END)) < self._length:
                 raise OSError(f"{self.path} has been cut short. Put the whole file back")
             if length > self._length:
                 file.truncate(file.seek(self._length))
-            file.write(content)
-            if sync:
-                file.flush()
-                os.fsync(file.fileno())
+            try:
+                written = 0
+                while written < len(content):
+                    written += file.write(content[written:])
+                if sync:
+                    os.fsync(file.fileno())
+            except OSError:
+                file.truncate(self._length)
+                raise
         self._length += len(content)
 
 

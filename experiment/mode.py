@@ -17,6 +17,7 @@ from ..stimuli.scenario import Cubes, Scenario
 from .boards import Boards
 from .journal import Event
 from .plan import Plan
+from .pose_log import PoseLog
 from .schedule import Schedule
 from .status import status_lines
 from .trial import Trial
@@ -40,6 +41,7 @@ class Experiment:
         self._table, self._utc_at_zero = table, utc_at_zero
         self._timing, self._actions = plan.settings.timing, list(plan.settings.actions)
         self._page = 0
+        self._poses = PoseLog()
         self._since = self._last_press = self._hovered_at = -np.inf
         self._paused = self._rest_wanted = False
         self._hovered: int | None = None
@@ -51,7 +53,7 @@ class Experiment:
         return self.state == "over"
 
     def status(self) -> list[str]:
-        return status_lines(self.plan, self.schedule, self.state, self.held)
+        return status_lines(self.plan, self.schedule, "go_on" if self.awaits_go_on else self.state, self.held)
 
     def step(self, given: Input) -> tuple[View, list[Effect]]:
         self._effects = []
@@ -68,8 +70,8 @@ class Experiment:
         # Until the first press the headset may be on a desk or in someone's hands, so the table follows it.
         if self._page == 0 and strays(given.head, self.plan.settings.scene.eyes):
             self._effects.append(Recentre())
-        if self.trial and not self.held:
-            self.trial.poses.add(given)
+        if not self.held:
+            self._poses.add(given)
         return self._view(given), self._effects
 
     def _advance(self, given: Input) -> None:
@@ -122,7 +124,8 @@ class Experiment:
             self._effects.append(Load(upcoming))
         elif given.saved and not self._effects and given.seen_at >= self._since + self._timing.gap:
             assert self._loaded and self._loaded[0] == upcoming
-            self.trial = Trial(self._loaded[1], schedule.attempt, given)
+            self.trial = Trial(self._loaded[1], self._poses, given)
+            self._poses.attempt = schedule.attempt
             self._enter("watch", given)
 
     def _watch(self, given: Input) -> None:
@@ -230,7 +233,7 @@ class Experiment:
             **trial.measurements(press, self._utc_at_zero),
         )
         self._effects.append(Save(trial.poses))
-        self.trial = None
+        self.trial, self._poses = None, PoseLog()
         if choice and schedule.testing and (every := plan.settings.order.rest_every):
             self._rest_wanted |= len(schedule.completed) % every == 0
 

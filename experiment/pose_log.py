@@ -1,4 +1,4 @@
-"""The head and the controller in every frame of a trial, in table coordinates."""
+"""The head and the controller in every frame of a trial and of the time before it, in table coordinates."""
 
 import io
 import json
@@ -25,8 +25,8 @@ _UNTRACKED = np.full((4, 4), np.nan).tobytes()
 class PoseLog:
     """Raw bytes while the trial runs, which cost the frame loop next to nothing."""
 
-    def __init__(self, attempt: int) -> None:
-        self.attempt = attempt
+    def __init__(self) -> None:
+        self.attempt = 0
         self.onset = 0.0
         self._frames = bytearray()
 

@@ -15,6 +15,7 @@ class Schedule:
         self.completed: list[Event] = []  # of this phase
         self.exposed: set[str] = set()
         self.can_redo = False  # only the latest trial, if it was completed, and only once
+        self.spoilt_by: str | None = None  # what interrupted the latest trial
         self.attempt = 0
         self.announced: str | None = None
         self.answers: dict[str, str] = {}
@@ -36,6 +37,7 @@ class Schedule:
                 self.attempt, self.announced = event["attempt"], event["scenario"]
             case "trial":
                 self.announced, self.can_redo = None, event["status"] == "completed"
+                self.spoilt_by = event["interruption"]
                 self.exposed.add(event["scenario"])
                 self.queue.remove(event["scenario"])
                 if event["status"] == "completed":

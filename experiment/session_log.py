@@ -51,7 +51,7 @@ class SessionLog:
             **plan.model_dump(include={"participant", "session", "display", "pilot"}),
             "version": plan.settings.version,
             "trials": len(plan.order),
-            "equipment": study.settings.equipment.model_dump(),
+            "equipment": study.settings.equipment.model_dump() | plan.settings.as_seen()["equipment"],
             **setup,
         }
         self.journal = Journal(self.folder / journal.NAME, started)
@@ -82,7 +82,7 @@ class SessionLog:
                     self._write_poses(folder, item)
         except OSError:
             lines = b"".join(map(journal.line, events)).decode("utf-8")
-            return f"Add these lines to the end of {self.journal.path}:\n{lines}"
+            return f"The last poses are lost. Add these lines to the end of {self.journal.path}:\n{lines}"
         return f"The whole journal is now in {folder}. Copy what is there into {self.folder} before going on."
 
     @staticmethod

@@ -140,6 +140,7 @@ class Settings(Section):
         return None
 
     def as_seen(self) -> dict[str, Any]:
-        """The settings that shape what a participant sees, and so must be the same for all."""
+        """The settings that shape what a participant sees or how it is timed, and so must be the same for all."""
         seen = self.model_dump(include={"seed", "texts", "timing", "order", "scene"})
-        return seen | {"actions": list(self.actions.items())}
+        equipment = self.equipment.model_dump(include={"timing_patch", "photon_offset"})
+        return seen | {"actions": list(self.actions.items()), "equipment": equipment}

@@ -10,6 +10,7 @@ _DOING = {
     "choose": "Choosing",
     "confirm": "Asked whether all is clear",
     "rest": "Resting",
+    "go_on": "WAITING for the participant to press and go on",
     "goodbye": "Finished",
     "over": "Stopped",
 }
@@ -31,11 +32,13 @@ def status_lines(plan: Plan, schedule: Schedule, state: str, held: str) -> list[
         f"PAUSED: {HELD_BECAUSE[held]}" if held else _DOING[state],
         f"{'Test' if schedule.testing else 'Examples'}: {done} of {total} done",
     ]
+    if schedule.spoilt_by:
+        lines.append(f"The last trial was interrupted ({schedule.spoilt_by}), and comes again.")
     if schedule.testing and done:
         spent = sum(
             row["response_time"] + row["choice_time"] * (not row["choice_paused"]) for row in schedule.completed
         )
         left = (total - done) * (spent / done + plan.settings.timing.gap)
-        lines.append(f"Time left: about {left / 60:.0f} min")
+        lines.append(f"Time left: about {max(left / 60, 1):.0f} min")
         lines.append(f"Correct: {sum(row['correct'] for row in schedule.completed) / done:.0%}")
     return lines

@@ -11,13 +11,14 @@ DISPUTED_BEYOND = 0.002
 
 
 class Trial:
-    def __init__(self, scenario: Scenario, attempt: int, given: Input) -> None:
+    def __init__(self, scenario: Scenario, poses: PoseLog, given: Input) -> None:
         self.scenario = scenario
-        self.poses = PoseLog(attempt)
+        self.poses = poses
         self.onset = given.seen_at
         self.response: Edge | None = None
         self.choice_paused = False
         self._onset_known = False
+        self._confirmed = given.timing == "simulated"
         self._expect_first(given)
         self._last_frame = given.frame - 1
         self._last_seen_at = self._seen_before = given.seen_at
@@ -43,7 +44,7 @@ class Trial:
                 self._dropped += shown.dropped
                 self._reprojected += shown.reprojected
             else:
-                self.onset, self._onset_known = shown.seen_at, True
+                self.onset, self._onset_known, self._confirmed = shown.seen_at, True, shown.confirmed
                 self._reprojected += shown.reprojected
 
     def play(self, given: Input) -> float:
@@ -67,8 +68,8 @@ class Trial:
             "seen": min(max(seen, 0.0), duration),
             "choice_paused": self.choice_paused,
             "onset_utc": datetime.fromtimestamp(utc_at_zero + self.onset, UTC).isoformat(timespec="microseconds"),
-            "onset_delay": self.onset - self._expected_onset,
-            "frame_timing": f"{self._timing}_disputed" if disputed else self._timing,
+            "onset_delay": self.onset - self._expected_onset if self._confirmed else None,
+            "frame_timing": self._timing + "_disputed" * disputed + "_unconfirmed" * (not self._confirmed),
             "frame_timing_check": self._timing_check,
             "press_timing": press and press.source,
             "press_offset": press and press.offset,

@@ -1,6 +1,7 @@
 """The one thread that touches files while frames are being drawn."""
 
 import threading
+import time
 from collections import deque
 from typing import Any, Protocol
 
@@ -9,6 +10,7 @@ from ..stimuli.frame import Input, Load, Save
 from ..stimuli.scenario import Scenario
 
 _RETRY_SECONDS = 0.25
+_HUNG_SECONDS = 10.0  # A network drive that has gone may never answer.
 
 
 class Store(Protocol):
@@ -34,6 +36,7 @@ class Writer:
         self._problem = ""
         self._crash: BaseException | None = None
         self._closing = False
+        self._busy_since: float | None = None
         self._wake = threading.Event()
         self._thread = threading.Thread(target=self._work, name="writer", daemon=True)
 
@@ -44,10 +47,11 @@ class Writer:
     def __exit__(self, *_: object) -> None:
         self._closing = True
         self._wake.set()
-        self._thread.join()
+        while self._thread.is_alive() and not self._hung():
+            self._thread.join(_RETRY_SECONDS)
         if self._store and (unsaved := [job.item for job in self._jobs if isinstance(job, Save)]):
             remedy = self._store.rescue(unsaved)
-            raise UserError(f"Saving failed: {self._problem or repr(self._crash)}\n{remedy}") from self._crash
+            raise UserError(f"Saving failed: {self._trouble() or repr(self._crash)}\n{remedy}") from self._crash
 
     def submit(self, job: Save | Load) -> None:
         self._jobs.append(job)
@@ -57,9 +61,15 @@ class Writer:
         """Tell the mode how its jobs stand."""
         if self._crash:
             raise self._crash
-        given.saved, given.save_problem = not self._jobs, self._problem
+        given.saved, given.save_problem = not self._jobs, self._trouble()
         if self._loaded:
             given.loaded = tuple(self._loaded.popleft() for _ in range(len(self._loaded)))
+
+    def _hung(self) -> bool:
+        return (since := self._busy_since) is not None and time.perf_counter() - since > _HUNG_SECONDS
+
+    def _trouble(self) -> str:
+        return self._problem or "the disk does not answer" * self._hung()
 
     def _work(self) -> None:
         try:
@@ -76,6 +86,7 @@ class Writer:
     def _do_jobs(self) -> None:
         while self._jobs:
             assert self._store
+            self._busy_since = time.perf_counter()
             try:
                 if isinstance(job := self._jobs[0], Save):
                     self._store.save(job.item)
@@ -84,6 +95,8 @@ class Writer:
             except (OSError, UserError) as error:
                 self._problem = str(error)
                 return
+            finally:
+                self._busy_since = None
             self._problem = ""
             self._jobs.popleft()
 

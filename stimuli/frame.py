@@ -37,12 +37,14 @@ class Shown(NamedTuple):
 
     seen_at: when it reached the eyes, or None if it never did.
     dropped: the refreshes just before it that brought no new frame.
+    confirmed: `seen_at` rests on a record of the showing, and is not merely what was expected.
     """
 
     frame: int
     seen_at: float | None
     dropped: int = 0
     reprojected: bool = False
+    confirmed: bool = True
 
 
 class Command(NamedTuple):

@@ -74,7 +74,7 @@ class Desk:
             self._status = mode.status() + frames
 
     def paragraphs(self) -> list[tuple[str, Colour]]:
-        found = [(line, _ALARM if line.startswith("PAUSED") else _PLAIN) for line in self._status]
+        found = [(line, _ALARM if line.startswith(("PAUSED", "WAITING")) else _PLAIN) for line in self._status]
         if self._save_problem:
             remedy = "Free some space, or bring the folder back. Nothing is lost, and saving is tried again."
             found.append((f"{self._save_problem}. {remedy}", _ALARM))

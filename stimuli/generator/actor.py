@@ -144,6 +144,15 @@ class Actor:
         self.carry(place, self.layout.tops[partner], yaw)
         self.motion.mark("meet")
 
+    def square_with(self, partner: int) -> float:
+        """A yaw at which the cube's sides run along another's, lengthwise or crosswise."""
+        yaws = self.layout.yaws
+        return nearest(yaws[self.cube], yaws[partner] + QUARTER * int(self.rng.integers(2)), np.pi)
+
+    def sometimes(self, yaw: float) -> float | None:
+        """Where the turn is not needed, half of the takes do not trouble with it."""
+        return yaw if self.rng.random() < 0.5 else None
+
     def lift_off(self, partner: int) -> None:
         """Go straight up until clear of another cube."""
         self.partner = partner

@@ -5,7 +5,7 @@ Each picks at random among all the cubes that would do, so that the cube says as
 
 import numpy as np
 
-from .actor import HOVER, QUARTER, Actor, nearest
+from .actor import HOVER, QUARTER, Actor
 from .grasps import SIDES, UP
 from .layout import COVER_MARGIN, FLAT, above, heading
 from .motion import Pace
@@ -28,7 +28,7 @@ def hide(actor: Actor) -> None:
     )
     actor.take(cover)
     place = layout.places[target] + rng.uniform(-0.5, 0.5, 2) * slack(cover, target)
-    actor.bring_to(target, place, nearest(layout.yaws[cover], layout.yaws[target], QUARTER))
+    actor.bring_to(target, place, actor.square_with(target))
     if rng.random() < 0.5:
         actor.land(layout.tops[target] * rng.uniform(0.6, 0.95), sway=0.3)
     actor.land(0.0)
@@ -53,7 +53,8 @@ def put_on_top(actor: Actor) -> None:
         ]
     )
     actor.take(cube)
-    actor.bring_to(base, layout.places[base] + rng.uniform(-0.12, 0.12, 2) * widths[base].min())
+    place = layout.places[base] + rng.uniform(-0.12, 0.12, 2) * widths[base].min()
+    actor.bring_to(base, place, actor.sometimes(actor.square_with(base)))
     actor.land(layout.tops[base])
 
 

@@ -52,7 +52,7 @@ def stir(actor: Actor) -> None:
     tool, target = actor.pick([(a, b) for a in layout.free for b in layout.free if room(a, b) > _LEAST_CIRCLE])
     depth = _deepest(actor, tool, target) * rng.uniform(0.75, 1)
     actor.take(tool, sunk=depth)
-    actor.bring_to(target, layout.places[target])
+    actor.bring_to(target, layout.places[target], actor.sometimes(actor.square_with(target)))
     actor.land(layout.tops[target] - depth, sway=0.3)
     motion, radius = actor.motion, room(tool, target) * rng.uniform(0.8, 1)
     half_turn, sense = rng.uniform(0.4, 0.75), rng.choice([-np.pi, np.pi])
@@ -106,7 +106,7 @@ def _set_tool_on_target(actor: Actor) -> tuple[float, Floats]:
 
     actor.take(tool, sunk=depth)
     yaw = nearest(layout.yaws[tool], course + QUARTER * (sizes[tool, 0] > sizes[tool, 2]), np.pi)
-    actor.bring_to(target, layout.places[target] + across * length * (share - 0.5), yaw)
+    actor.bring_to(target, layout.places[target] + across * length * (share - 0.5), actor.sometimes(yaw))
     actor.land(layout.tops[target] - _FIRM, sway=0.2)
     actor.rest()
     slide = min(0.05, max(sizes[target, 2 - edge], sizes[tool, FLAT].max()) / 2)

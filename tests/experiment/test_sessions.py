@@ -91,6 +91,7 @@ def test_damage_within_the_journal_is_an_error_that_names_the_line(study):
 
 CHANGES = {
     "timing.gap": ("study.yaml", "gap: 0.2", "gap: 0.3"),
+    "equipment.photon_offset": ("study.yaml", "photon_offset: 0.0", "photon_offset: 0.05"),
     "actions": ("study.yaml", "lay: Lay", "lay: Lay down"),
     "texts.goodbye": ("study.yaml", "Thank you!", "Thanks!"),
     "the scenarios lay0, lay1": ("catalog.csv", "lay0,lay,training\nlay1,lay,test", "lay0,lay,test\nlay1,lay,training"),

@@ -168,7 +168,7 @@ def test_a_session_on_the_real_clock_logs_poses_in_table_coordinates(tmp_path):
     trials = load_trials(study.folder)
     truth = [each.press - each.onset for each in person.showings if each.chosen_at][-2:]
     assert list(trials.response_time) == pytest.approx(truth, abs=0.02)  # a busy machine may cost it a frame
-    poses = load_poses(study.folder, "p1", attempt=trials.attempt[0])
+    poses = load_poses(study.folder, "p1", attempt=trials.attempt[0]).query("stage != 'before'")
     assert poses[["head_x", "head_y", "head_z"]].to_numpy() == pytest.approx(
         np.tile([0, 0.7, 1.25], (len(poses), 1)), abs=1e-5
     )

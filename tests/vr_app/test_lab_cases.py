@@ -149,7 +149,8 @@ def test_a_blink_of_lost_tracking_is_counted_and_a_long_loss_pauses(lab):
     row = attempts_of(lab.study)[1]
     poses = load_poses(lab.study.folder, "P1", attempt=row["attempt"])
     assert row["untracked_frames"] == poses.head_x.isna().sum() == 5
-    assert len(poses) == pytest.approx((row["response_time"] + row["choice_time"]) * 89.5, abs=4)
+    assert list(poses.stage.unique()) == ["before", "scenario", "choice"]
+    assert (poses.stage != "before").sum() == pytest.approx((row["response_time"] + row["choice_time"]) * 89.5, abs=4)
 
 
 @pytest.mark.parametrize("asynchronous", [True, False])
@@ -302,7 +303,7 @@ def test_a_full_disk_pauses_the_session_and_leaves_no_half_line(lab):
         journal = lab.session / "journal.jsonl"
         resource.setrlimit(resource.RLIMIT_FSIZE, (journal.stat().st_size + 100, limits[1]))
         yield from until_saving_fails(lab)
-        assert os.strerror(errno.EFBIG) in desk_text() and not journal.read_bytes().endswith(b"\n")
+        assert os.strerror(errno.EFBIG) in desk_text() and journal.read_bytes().endswith(b"\n")
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
 
     try:
@@ -394,3 +395,18 @@ def test_the_same_bytes_are_written_under_a_german_locale(tmp_path):
         files = [path.read_bytes() for path in (tmp_path / name).rglob("*.*") if path.is_file()]
         written.append(sorted(re.sub(rb"\d{4}-\d\d-\d\dT[\d:.+]+", b"", content) for content in files))
     assert said == "0,5 ISO-8859-1\n" and written[0] == written[1]
+
+
+def test_memory_stays_flat_over_300_trials(tmp_path):
+    tiny_study(tmp_path, tests=150, duration=0.3, timing={"gap": 0.05, "double_press": 0.05})
+    runtime, sizes = Runtime(size=(108, 120)), []
+    runtime.throttle = 9
+    person = Participant(runtime, 2, response_time=lambda n: 0.2)
+
+    def weigh():
+        for showing in (50, 300):
+            yield from person.showing(showing)
+            sizes.append(int(Path("/proc/self/statm").read_text(encoding="ascii").split()[1]) * resource.getpagesize())
+
+    assert runtime.run("run", tmp_path, "--participant", "P1", scripts=[person.script(), weigh()]) == 0
+    assert len(load_trials(tmp_path)) == 300 and sizes[1] - sizes[0] < 15e6

@@ -25,16 +25,30 @@ def test_response_times_are_right_to_a_fraction_of_a_millisecond_despite_late_fr
     ("quirks", "source", "within"),
     [
         ({"ahead": 1}, "compositor", 0.0001),
+        ({"ahead": 3}, "compositor", 0.0001),
+        ({"has_records": False}, "compositor_unconfirmed", 0.0001),
         ({"vsync_nonsense": True}, "compositor", 0.0001),
         ({"has_remaining": False}, "vsync", 0.0001),
         ({"has_remaining": False, "vsync_nonsense": True}, "estimate", 0.001),
-        ({"has_remaining": False, "has_vsync": False, "has_records": False}, "estimate", 0.001),
+        ({"has_remaining": False, "has_vsync": False, "has_records": False}, "estimate_unconfirmed", 0.001),
     ],
 )
 def test_a_clock_that_gives_nonsense_is_not_believed_and_the_row_names_the_one_used(tmp_path, quirks, source, within):
     vars(runtime := Runtime(size=(108, 120))).update(quirks)
     errors, rows, _ = timing_errors(tmp_path, runtime, trials=4)
     assert np.abs(errors).max() < within and {row["frame_timing"] for row in rows} == {source}
+    assert all(row["frames"] > 10 for row in rows)
+
+
+def test_a_late_frame_is_corrected_even_if_its_record_has_no_time(tmp_path):
+    class Timeless(Runtime):
+        def getFrameTimings(self, records, count):
+            for place in range(count := super().getFrameTimings(records, count)):
+                records[place].m_flSystemTimeInSeconds = 0
+            return count
+
+    errors, rows, _ = timing_errors(tmp_path, Timeless(size=(108, 120)), trials=6, late=0.6)
+    assert np.abs(errors).max() < 1e-4 and any(row["onset_delay"] for row in rows)
 
 
 def test_two_sources_that_disagree_are_flagged(tmp_path):

@@ -33,10 +33,11 @@ def run_session(
         first = (admission.resumed.tests if admission.resumed else plan.order)[0]
         table = load_as_planned(study, plan.scenarios, first).table()
 
-        # The session's folder is made only once the display has opened. The equipment is today's.
-        with open_display(kind, Setup(study.settings.equipment, plan.settings.scene.eyes, painter, clock)) as display:
+        # The session's folder is made only once the display has opened.
+        equipment = study.settings.equipment.model_copy(update=plan.settings.as_seen()["equipment"])
+        with open_display(kind, Setup(equipment, plan.settings.scene.eyes, painter, clock)) as display:
             log = SessionLog(study, plan, display.devices)
-            mode = Experiment(plan, log.journal.events, table, utc_at_zero=time.time() - clock())
+            mode = Experiment(plan, log.journal.events, table, utc_at_zero=_utc_at_zero(clock))
             display.desk.begin_session(study.settings.form, mode.schedule.answers)
             run_frames(display, mode, log)
 
@@ -46,6 +47,14 @@ def run_session(
         print(REMEDY)
     if not mode.schedule.finished:
         print("The same command goes on from there.")
+
+
+def _utc_at_zero(clock: Clock) -> float:
+    """Read just as the wall clock ticks, which on Windows before Python 3.13 is only every 15.6 ms."""
+    before = time.time()
+    while (now := time.time()) == before:
+        pass
+    return now - clock()
 
 
 def _confirm_resuming(study: Study, admission: Admission, unasked: bool) -> None:

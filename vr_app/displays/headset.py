@@ -106,7 +106,7 @@ class Headset:
         try:
             for eye, texture in zip(_EYES, self._textures, strict=True):
                 self._compositor.submit(eye, texture, None, flags)
-            self._submitted, self.refusal = self._waited, ""
+            self.refusal = ""
         except REFUSALS as error:
             self._refused.append(self.photons.refused())
             self.refusal = name_of(error)
@@ -137,7 +137,10 @@ class Headset:
             self.desk.alarm = self._alarm()
             left = self.desk.draw(width, height)
             if width > left:
-                self._targets[0].copy_to_window(left, width - left, height)
+                # The eye that is submitted last. While this copy is pending, llvmpipe would hand a reader of the
+                # first eye its previous picture.
+                self._targets[-1].copy_to_window(left, width - left, height)
+            GL.glFlush()  # or this work would be held back into the next frame
             self._mirror_drawn = True
 
     def _alarm(self) -> str:
@@ -175,7 +178,7 @@ class Headset:
         now, last = self._clock(), self._waited
         self._waited = now
         self._tracked = now if head_tracked else min(self._tracked, now)
-        self._submitted = min(self._submitted, now) if self.refusal else now
+        self._submitted = min(self._submitted, now) if self.refusal or self.photons.skipping else now
         if self._dashboard or not self._system.isInputAvailable():
             return "dashboard"
         if self._standby or (self._equipment.proximity_sensor and self.controllers.off_the_head()):

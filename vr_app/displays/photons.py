@@ -14,6 +14,7 @@ Answer = TypeVar("Answer")
 
 _RUNNING_START = 0.003
 _SETTLED_AFTER_FRAMES = 3
+_RECORDS = 12
 _RECORD_SIZE = sizeof(vr.Compositor_FrameTiming)
 _REPROJECTED = 0x1 | 0x2 | 0x8  # CPU late, GPU late, motion smoothing; 0x4 only says that async mode is on
 
@@ -36,7 +37,8 @@ class Photons:
         self.latency = (latency if 0 < latency < 0.2 else self.period) + offset
         self.measured_period: float | None = None
         self.has_records = False
-        self._array = (vr.Compositor_FrameTiming * (_SETTLED_AFTER_FRAMES + 2))()
+        self.skipping = False  # the compositor takes our frames, but says that it does not show them
+        self._array = (vr.Compositor_FrameTiming * _RECORDS)()
         self._records = list(self._array)
         self._first_vsync: tuple[float, int] | None = None
         self._sent: deque[_Sent] = deque()
@@ -68,8 +70,17 @@ class Photons:
         self.has_records |= count > 0
         shown = []
         while self._sent and self._sent[0].frame <= frame - _SETTLED_AFTER_FRAMES:
-            sent = self._sent.popleft()
-            shown.append(self._settle(sent, next((r for r in records if r.m_nFrameIndex == sent.index), None)))
+            sent, record, replaced = self._sent[0], None, False
+            for record in reversed(records):
+                if record.m_nFrameIndex == sent.index:
+                    break
+                replaced |= record.m_nNumFramePresents > 0
+            else:
+                record = None
+            # A record is final once a later frame has been shown. With prediction ahead, that takes longer.
+            if record is not None and not replaced and sent.frame > frame - _RECORDS + 2:
+                break
+            shown.append(self._settle(self._sent.popleft(), record))
         next_photons = scan_out + self.latency
         self._sent.append(_Sent(frame, index, next_photons, next_photons + ahead * self.period))
         return self._sent[-1].seen_at, source, check, shown
@@ -102,16 +113,18 @@ class Photons:
 
     def _settle(self, sent: _Sent, record: Any) -> Shown:
         seen_at, presents, reprojected = sent.seen_at, 1, False
-        if record is not None and record.m_flSystemTimeInSeconds:
+        confirmed = record is not None and bool(record.m_flSystemTimeInSeconds or record.m_nNumFramePresents)
+        self.skipping = confirmed and not record.m_nNumFramePresents
+        if self.skipping:
+            return Shown(sent.frame, None)
+        if confirmed:
             presents = record.m_nNumFramePresents
-            if not presents:
-                return Shown(sent.frame, None)
             reprojected = presents > 1 or bool(record.m_nReprojectionFlags & _REPROJECTED)
             seen_at = sent.next_photons + _predicted_ahead(record) * self.period
             seen_at += self._refreshes_late(seen_at, record) * self.period
         dropped = 0 if self._last_seen is None else max(round((seen_at - self._last_seen) / self.period) - 1, 0)
         self._last_seen, self._last_presents = seen_at, presents
-        return Shown(sent.frame, seen_at, dropped, reprojected)
+        return Shown(sent.frame, seen_at, dropped, reprojected, confirmed)
 
     def _refreshes_late(self, expected: float, record: Any) -> int:
         """A frame follows the last one's showings. It was late if none of its own was on the expected vsync."""
