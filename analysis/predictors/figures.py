@@ -1,4 +1,4 @@
-"""Figures of prediction. They need no window, and users' text is never read as mathtext."""
+"""The figure of a chain and its beliefs. It needs no window, and users' text is never read as mathtext."""
 
 import io
 import warnings
@@ -11,29 +11,8 @@ from matplotlib.figure import Figure
 from ..esec import KINDS, ROWS, SYMBOLS, Chain
 from ..esec.symbols import CODE
 from .interface import Forecast
-from .tables import Table
 
 _MOST_WRITTEN = 70  # columns; the symbols of a longer chain would not fit, so it shows colours alone
-
-
-def draw_curve(curve: Table, summary: Table, title: str) -> Figure:
-    """Accuracy against earliness, with the predictor's own decisions as a point."""
-    figure = Figure(figsize=(7.5, 4.5))
-    axes = figure.add_axes((0.09, 0.12, 0.88, 0.76))
-    seen, by_time, by_columns = np.array(curve.rows).T
-    overall = dict(zip(summary.header, summary.rows[-1], strict=True))
-    for accuracy, measure, name, colour in (
-        (by_time, "spared", "time", "#0072b2"),
-        (by_columns, "power", "columns", "#d55e00"),
-    ):
-        axes.plot(100 - seen, accuracy, color=colour, clip_on=False, label=f"Best belief, by {name}")
-        point = overall[f"{measure}_if_correct"], overall["accuracy"]
-        axes.plot(*point, "o", color=colour, clip_on=False, label=f"Own decisions, by {name}")
-    axes.set(xlim=(0, 100), ylim=(0, 102), xlabel="Earliness: share still to come (%)", ylabel="Accuracy (%)")
-    axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(loc="lower left", frameon=False)
-    axes.set_title(title, loc="left", fontsize=10, y=1, parse_math=False)
-    return figure
 
 
 def draw_beliefs(chain: Chain, forecast: Forecast, title: str) -> Figure:

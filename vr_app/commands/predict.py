@@ -66,7 +66,7 @@ def _in_words(row: Iterable[object]) -> list[str]:
 
 
 def _save(tables: Tables[Table], evaluation: Evaluation, name: str, folder: Path) -> None:
-    from ...analysis.predictors.figures import draw_curve, figure_bytes
+    from ...analysis.predictors.curve import curve_png
 
     folder.mkdir(parents=True, exist_ok=True)
     for title, (header, rows) in tables._asdict().items():
@@ -74,6 +74,5 @@ def _save(tables: Tables[Table], evaluation: Evaluation, name: str, folder: Path
         write_whole(folder / f"{title}.csv", csv_bytes([header, *cells]), sync=False)
     method = "\n".join([f"The model {name}", evaluation.method, *evaluation.cautions])
     write_whole(folder / "method.txt", f"{method}\n".encode(), sync=False)
-    figure = draw_curve(tables.curve, tables.summary, method)
-    write_whole(folder / "curve.png", figure_bytes(figure, "png"), sync=False)
+    write_whole(folder / "curve.png", curve_png(tables.curve, tables.summary, method), sync=False)
     print(f"The tables and the figure are in {folder}.")
