@@ -269,3 +269,14 @@ def test_the_same_seed_gives_the_same_scenario():
 def test_an_unknown_action_is_refused():
     with pytest.raises(UserError, match=r"Cannot generate 'pour'.*chop, cut"):
         generate("pour", np.random.default_rng(0))
+
+
+@pytest.mark.parametrize("action", ["cut", "put_on_top", "stir"])
+def test_some_takes_square_the_cube_with_its_target_and_some_do_not(action):
+    rng, askew = np.random.default_rng(0), []
+    for _ in range(12):
+        take = Watched(generate(action, rng))
+        frame = np.argmax(gap(take.cube, take.boxes[0, take.second]) < 0.004)
+        askew.append(np.arccos(np.abs(axes(take.cube[frame])[:, 0] @ axes(take.boxes[0, take.second])).max()))
+    assert sum(angle < 0.05 for angle in askew) >= 3
+    assert sum(angle > 0.15 for angle in askew) >= 2
