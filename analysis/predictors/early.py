@@ -28,11 +28,11 @@ from .margin import PEOPLES_ACCURACY, checked_accuracy, choose_margin, forecast_
 Rows = NDArray[np.float32]
 
 _JUDGES = 4
-_TREES = 16
-_TREE_ROWS = 40  # for each take
+_TREES = 10
+_TREE_ROWS = 30  # for each take
 _NETWORK_ROWS = 600
 _MOST_TAKES = 500  # Past this many, a judge draws no more rows, though it draws them from all.
-_NOISE = 0.1  # on measures that run from 0 to 1, so that no take is learned by heart
+_NOISE = 0.12  # on measures that run from 0 to 1, so that no take is learned by heart
 _DOUBT = 1e-3  # No action's probability counts as less.
 # How often training draws a glance, by its place in the take: little is decided at the start, or left to the end.
 _PLACES, _EMPHASIS = (0.1, 0.25, 0.55, 0.85), (1, 7, 7, 1)
