@@ -23,9 +23,12 @@ from .early_features import measure
 from .early_scene import follow
 from .folds import folds
 from .interface import Forecast
-from .margin import PEOPLES_ACCURACY, checked_accuracy, choose_margin, forecast_from
+from .margin import checked_accuracy, choose_margin, forecast_from
 
 Rows = NDArray[np.float32]
+
+# Above the people's 97.6%, since a margin that only just reaches that on training takes often misses it on new ones.
+ACCURACY = 98.5
 
 _JUDGES = 4
 _TREES = 10
@@ -48,7 +51,7 @@ class Glances(NamedTuple):
 class Early:
     """Touches follow `thresholds`. The margin aims at `accuracy` percent."""
 
-    def __init__(self, thresholds: Thresholds, accuracy: float = PEOPLES_ACCURACY) -> None:
+    def __init__(self, thresholds: Thresholds, accuracy: float = ACCURACY) -> None:
         self._thresholds, self._accuracy = thresholds, checked_accuracy(accuracy)
 
     def observe(self, scenario: Scenario, chain: Chain) -> Glances:
@@ -82,7 +85,9 @@ class Judge:
 
         def draw(count: int) -> tuple[Rows, Indices]:
             drawn = rng.choice(len(rows), count, p=chances / chances.sum())
-            return rows[drawn] + _NOISE * rng.standard_normal((count, rows.shape[1]), np.float32), truths[drawn]
+            noisy = rows[drawn]
+            noisy += _NOISE * rng.standard_normal(noisy.shape, np.float32)
+            return noisy, truths[drawn]
 
         size = int(np.clip(len(takes), 40, _MOST_TAKES))
         self._trees = ExtraTreesClassifier(_TREES, min_samples_leaf=3, random_state=seed)
@@ -92,7 +97,7 @@ class Judge:
 
     def scores(self, rows: Rows) -> Floats:
         """Rows x actions. In double precision, so that a row's scores do not depend on how many come with it."""
-        network = self._network.predict_proba(rows.astype(np.float64))
+        network = np.asarray(self._network.predict_proba(rows.astype(np.float64)))
         trees = np.zeros_like(network)
         trees[:, self._trees.classes_] = self._trees.predict_proba(rows)
         return (np.log(network + _DOUBT) + np.log(trees + _DOUBT)) / 2

@@ -26,13 +26,13 @@ def _hand(scene: Scene) -> Measures:
     return {
         "holding": scene.holding,
         "released": grasped & ~scene.holding,
-        "since grasp": _since(_onsets(scene.holding), times[:, None])[:, 0].clip(0, 3) / 3,
+        "since grasp": _since(scene.holding & ~np.r_[False, scene.holding[:-1]], times[:, None])[:, 0].clip(0, 3) / 3,
         "hand gap": _scale(apart, 0.005, 0.2),
         "hand speed": _scale(level(moved), 0.003, 0.15),
         "hand rise": _scale(moved[:, 1], 0.002, 0.1),
         "hand over cube": 1 - _scale(aside, 0.02, 0.06),
         "hand beside cube": (over < 0.01) & (apart < 0.1),
-        "reach for a stack": (bounds(scene.start)[0][:, 1] > 0.015) * (1 - _scale(aside, 0.02, 0.1)),
+        "reach for a stack": _stacked(scene) * (1 - _scale(aside, 0.02, 0.1)),
     }
 
 
@@ -45,8 +45,8 @@ def _cube(scene: Scene) -> Measures:
     turn = 2 * np.arccos(np.abs(np.vecdot(scene.cube[:, ROTATION], scene.start[:, ROTATION])).clip(0, 1))
     turned = _scale((turn - tilt).clip(0), 0.25, 0.8)
     return {
-        "stood on a cube": (bounds(scene.start)[0][:, 1] > 0.015) & np.maximum.accumulate(scene.holding),
-        "grounded": scene.grounded,
+        "stood on a cube": _stacked(scene) & np.maximum.accumulate(scene.holding),
+        "grounded": scene.grounded | ~_chosen(scene),
         "lift": _scale(lift, 0.003, 0.3),
         "lifted": _scale(highest, 0.003, 0.02),
         "lowered": _scale(highest - lift, 0.01, 0.2),
@@ -99,7 +99,7 @@ def _meeting(scene: Scene) -> Measures:
     covers = _scale(np.minimum(spare, own[:, 2] - other[:, 2]).clip(0), 0.005, 0.03) * over
     enters = _scale((other[:, 0] - own[:, 1]).clip(0), 0.005, 0.03) * over
     return {
-        "meeting": meeting,
+        "meeting": meeting & _chosen(scene),
         "arrived": np.maximum.accumulate(arrives),
         "arrived again": np.cumsum(arrives) > 1,
         "over partner": over,
@@ -117,15 +117,20 @@ def _meeting(scene: Scene) -> Measures:
     }
 
 
+def _chosen(scene: Scene) -> Flags:
+    """Whether the hand has settled on its cube. One that hovers over a cube may yet go on to another."""
+    return np.maximum.accumulate(scene.holding) | (gap(scene.hand, scene.cube) < 0.04)
+
+
+def _stacked(scene: Scene) -> Flags:
+    return _chosen(scene) & (bounds(scene.start)[0][:, 1] > 0.015)
+
+
 def _shape(boxes: Floats) -> Floats:
     """Width, length and height (T, 3), the height being the edge that is nearest to upright."""
     upright = np.abs(axes(boxes)[:, 1]).argmax(axis=1)
     order = np.argsort(np.where(np.arange(3) == upright[:, None], np.inf, boxes[:, SIZE]), axis=1)
     return np.take_along_axis(boxes[:, SIZE], order, axis=1)
-
-
-def _onsets(flags: Flags) -> Flags:
-    return flags & ~np.r_[False, flags[:-1]]
 
 
 def _since(flags: Flags, values: Floats) -> Floats:

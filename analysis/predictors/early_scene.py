@@ -18,7 +18,7 @@ from ...stimuli.touches import find_touches
 RATE = 10
 LEVEL = [0, 2]
 
-_LOOK_AHEAD = 0.25
+_LOOK_AHEAD = 0.25  # seconds along the cube's course
 
 
 class Scene(NamedTuple):
@@ -52,15 +52,13 @@ def ago(values: Floats, times: Floats, seconds: float) -> Floats:
 
 
 def step(values: Floats, times: Floats, seconds: float) -> Floats:
+    """How much the values (T, K) have changed in that long."""
     return values - ago(values, times, seconds)
 
 
 def level(vectors: Floats) -> Floats:
+    """The lengths of vectors (T, 3) as seen from above."""
     return np.linalg.norm(vectors[:, LEVEL], axis=1)
-
-
-def root(values: Floats) -> Floats:
-    return np.sign(values) * np.sqrt(np.abs(values))
 
 
 def latest(flags: Flags) -> Indices:
@@ -96,7 +94,7 @@ def follow(scenario: Scenario, thresholds: Thresholds) -> Scene:
         met[chosen == column] = contacts(cubes[column - 1])[chosen == column]
     met &= seen & seen[rows, chosen, None]
     times, way = scenario.times[frames], hand[:, LEVEL]
-    ahead = cube[:, LEVEL] + (way - ago(way, times, 0.2)) * holding[:, None] * _LOOK_AHEAD / 0.2
+    ahead = cube[:, LEVEL] + step(way, times, 0.2) * holding[:, None] * _LOOK_AHEAD / 0.2
     apart = np.linalg.norm(boxes[..., LEVEL] - ahead[:, None], axis=-1)
     apart[rows, chosen] = np.nan
     partner = boxes[rows, _nearest(apart, met)]
@@ -110,7 +108,7 @@ def follow(scenario: Scenario, thresholds: Thresholds) -> Scene:
         partner=partner,
         holding=holding,
         grounded=contacts(scenario.ground)[rows, chosen],
-        meeting=met.any(axis=1),
+        meeting=np.asarray(met.any(axis=1)),
         appeared=(known & ~seen[0]).sum(axis=1),
         vanished=(known & ~seen).sum(axis=1),
     )

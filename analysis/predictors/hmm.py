@@ -16,7 +16,7 @@ from ...stimuli.errors import UserError
 from ...stimuli.geometry import CENTRE, Floats
 from ...stimuli.scenario import Scenario
 from ..esec import Chain, Thresholds
-from .early_scene import RATE, ago, glances, level, root, step
+from .early_scene import RATE, ago, glances, level, step
 from .folds import folds
 from .interface import Forecast
 from .margin import PEOPLES_ACCURACY, checked_accuracy, choose_margin, forecast_from
@@ -51,9 +51,9 @@ class Hmm:
         features = (
             path[:, 1] - scenario.table_height,
             np.sqrt(level(moved)),
-            root(moved[:, 1]),
+            _root(moved[:, 1]),
             np.sqrt(level(moved - before)),
-            root((moved - before)[:, 1]),
+            _root((moved - before)[:, 1]),
             np.abs(np.cross(moved, before)[:, 1]) ** 0.25,
             np.sqrt(level(step(path, times, 1.0))),
         )
@@ -79,10 +79,10 @@ class ActionModels:
 
     def __init__(self, takes: Sequence[Floats], labels: Indices, actions: int) -> None:
         spread = np.concatenate(takes).var(axis=0) + 1e-6
-        own = [[takes[i] for i in np.flatnonzero(labels == label)] for label in range(actions)]
+        own = [[takes[i] for i in np.flatnonzero(labels == label).tolist()] for label in range(actions)]
         self.each = [_trained(some or takes, spread) for some in own]
         self._means = np.array([model.means_ for model in self.each])
-        self._variances = np.array([np.diagonal(model.covars_, axis1=1, axis2=2) for model in self.each])
+        self._variances = np.array([model.covars_ for model in self.each]).diagonal(0, 2, 3)
         moves = np.array([model.transmat_ for model in self.each])
         self._stay, self._advance = (np.log(moves.diagonal(offset, 1, 2)) for offset in (0, 1))
 
@@ -126,6 +126,10 @@ def _trained(takes: Sequence[Floats], spread: Floats) -> "GaussianHMM":
     for _ in range(_ROUNDS):
         model.fit(rows, lengths)
     return model
+
+
+def _root(values: Floats) -> Floats:
+    return np.sign(values) * np.sqrt(np.abs(values))
 
 
 def _gaussian_hmm() -> "type[GaussianHMM]":
