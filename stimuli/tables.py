@@ -125,7 +125,8 @@ def read_table(path: Path, columns: Sequence[str], others: bool = False) -> Tabl
         cells = pa.table({name: pa.array([], pa.string()) for name in columns})
 
     trimmed = [pc.utf8_trim_whitespace(cells[name]) for name in columns]
-    filled = np.any([pc.binary_length(column).to_numpy() > 0 for column in trimmed], axis=0)
+    # Unlike `to_numpy`, DLPack does not make pyarrow load pandas.
+    filled = np.any([np.from_dlpack(pc.binary_length(column).combine_chunks()) > 0 for column in trimmed], axis=0)
     lines = np.arange(len(filled) + len(blank_lines)) + header_line + 1
     lines = lines[~np.isin(lines, blank_lines)]
     cells = pa.Table.from_arrays(trimmed, names=list(columns))

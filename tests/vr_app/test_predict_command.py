@@ -71,7 +71,7 @@ def test_json_has_every_scenario_in_use_and_loads_no_heavy_library(study, monkey
     assert sum(answer["predicted"] == answer["action"] for answer in answers) >= 7  # twice chance
     loaded = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "numpy" in loaded
-    assert not loaded & {"sklearn", "matplotlib", "scipy"}
+    assert not loaded & {"sklearn", "matplotlib", "scipy", "pandas"}
     assert contents(study.folder) == before
 
 
