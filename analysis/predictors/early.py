@@ -64,8 +64,8 @@ class Early:
         held_out, truths, everything = [], [], np.arange(len(labels))
         for seed, (train, test) in enumerate(folds(actions, layouts, _JUDGES) or [(everything, everything[:0])]):
             with threadpool_limits(1):  # Threads only slow such small products down.
-                self._judges.append(Judge([observed[take] for take in train], labels[train], len(names), seed))
-                held_out += _scores(self._judges[-1:], [observed[take] for take in test])
+                self._judges.append(Judge([observed[take] for take in train.tolist()], labels[train], len(names), seed))
+                held_out += _scores(self._judges[-1:], [observed[take] for take in test.tolist()])
             truths += labels[test].tolist()
         self.margin = choose_margin(held_out, truths, self._accuracy)
 
