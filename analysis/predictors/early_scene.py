@@ -46,6 +46,12 @@ def glances(times: Floats) -> Indices:
     return np.unique(np.floor(times * RATE + SLACK), return_index=True)[1]
 
 
+def glances_at(scenario: Scenario) -> Indices:
+    """From the hand's first frame on. Before it, the hand's box is where it will appear, which is the future."""
+    first = scenario.present[:, scenario.hand].argmax()
+    return first + glances(scenario.times[first:])
+
+
 def ago(values: Floats, times: Floats, seconds: float) -> Floats:
     """The values (T, K) that long before each time, which lie between two earlier glances or are the first."""
     return np.column_stack([np.interp(times - seconds, times, column) for column in values.T])
@@ -67,7 +73,7 @@ def latest(flags: Flags) -> Indices:
 
 
 def follow(scenario: Scenario, thresholds: Thresholds) -> Scene:
-    touches, frames = find_touches(scenario, thresholds), glances(scenario.times)
+    touches, frames = find_touches(scenario, thresholds), glances_at(scenario)
     boxes, seen = scenario.boxes[frames], touches.seen[:, frames].T
     boxes[..., 1] -= scenario.table_height
     rows, first = np.arange(len(frames)), seen.argmax(axis=0)

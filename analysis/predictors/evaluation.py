@@ -56,7 +56,7 @@ def evaluate(study: Study, model: Predictor[Any], train: Study | None = None, tr
         _require_actions(study, train)
     takes = observe_study(study, model, study.settings.esec, track)
     if train is None:
-        require_enough(takes, study.folder)
+        require_enough(takes, study.folder, layouts=3)
         return cross_validate(model, takes, track)
     training = observe_study(train, model, study.settings.esec, track)
     require_enough(training, train.folder)

@@ -16,7 +16,7 @@ from ...stimuli.errors import UserError
 from ...stimuli.geometry import CENTRE, Floats
 from ...stimuli.scenario import Scenario
 from ..esec import Chain, Thresholds
-from .early_scene import RATE, ago, glances, level, step
+from .early_scene import RATE, ago, glances_at, level, step
 from .folds import folds
 from .interface import Forecast
 from .margin import PEOPLES_ACCURACY, checked_accuracy, choose_margin, forecast_from
@@ -44,7 +44,7 @@ class Hmm:
         _gaussian_hmm()  # Refuse before any scenario is read.
 
     def observe(self, scenario: Scenario, chain: Chain) -> Trajectory:
-        frames = glances(scenario.times)
+        frames = glances_at(scenario)
         times, path = scenario.times[frames], scenario.boxes[frames, scenario.hand, CENTRE]
         moved = step(path, times, 0.2)
         before = ago(moved, times, 0.2)

@@ -43,10 +43,17 @@ def observe_study(study: Study, model: Predictor[Any], thresholds: Thresholds, t
     """Every scenario that is not retired, in the catalog's order."""
     if not (entries := study.in_use()):
         raise UserError(f"{study.folder}: there are no scenarios in use. Record or import some.")
-    return [
+    takes = [
         observe_take(entry.scenario, entry.action, study.load(entry.scenario), model, thresholds)
         for entry in track(entries, "Reading scenarios")
     ]
+    # A track that was imported twice has no layout to keep it in one fold with its copy, so it is given one.
+    outlines = np.array([take.outline for take in takes])
+    for place, take in enumerate(takes):
+        if not take.layout and len(copies := np.flatnonzero(copies_of(take, outlines))) > 1:
+            layout = next(filter(None, (takes[copy].layout for copy in copies)), f"that of {take.scenario}")
+            takes[place] = take._replace(layout=layout)
+    return takes
 
 
 def fit_on(model: Predictor[Any], takes: Sequence[Take]) -> None:
@@ -57,8 +64,8 @@ def copies_of(take: Take, outlines: Floats) -> Flags:
     return np.abs(outlines - take.outline).max(axis=1) < _COPY_TOLERANCE
 
 
-def require_enough(takes: Sequence[Take], folder: Path) -> None:
-    """A predictor needs two actions to tell apart, and two layouts of each so that one can be held out."""
+def require_enough(takes: Sequence[Take], folder: Path, layouts: int = 2) -> None:
+    """Two actions to tell apart, and of each a layout to learn, one to set the margin on, and any to be tested."""
     groups: defaultdict[str, list[int]] = defaultdict(list)
     for take, group in zip(takes, layout_groups([take.layout for take in takes]).tolist(), strict=True):
         groups[take.action].append(group)
@@ -67,13 +74,13 @@ def require_enough(takes: Sequence[Take], folder: Path) -> None:
     if takes[0].layout and len({take.layout for take in takes}) == 1:
         raise UserError(
             f"{folder}: all takes share one layout, so none can be held out from training. "
-            "Record each action in a second layout."
+            f"Record each action in {layouts} layouts or more."
         )
     refuse(
         [
-            f"{folder}: {action} has {'one take' if len(own) == 1 else 'takes in one layout only'} to learn from, "
-            "so none can be held out. Add a take in another layout, or retire the action's takes."
+            f"{folder}: {action} has takes in {len(set(own))} layout{'s' * (len(set(own)) > 1)} only, and {layouts} "
+            "are needed so that some can be held out. Add takes in other layouts, or retire the action's takes."
             for action, own in groups.items()
-            if len(set(own)) < 2
+            if len(set(own)) < layouts
         ]
     )

@@ -110,9 +110,9 @@ def test_training_on_the_tested_takes_is_pointed_out(study, tmp_path, capsys):
     [
         ({"numbers": []}, "no scenarios in use"),
         ({"actions": ["slide"]}, "at least two actions"),
-        ({"numbers": [0]}, "rühren has one take"),
+        ({"numbers": [0, 1]}, "rühren has takes in 2 layouts only"),
         ({"layout": lambda action, number: "same"}, "all takes share one layout"),
-        ({"layout": lambda action, number: action}, "slide has takes in one layout only"),
+        ({"layout": lambda action, number: action}, "slide has takes in 1 layout only"),
     ],
 )
 def test_a_study_that_cannot_be_cross_validated_is_refused(tmp_path, made, message):
@@ -120,8 +120,20 @@ def test_a_study_that_cannot_be_cross_validated_is_refused(tmp_path, made, messa
 
 
 @pytest.mark.parametrize("model", MODELS)
-def test_two_takes_of_two_actions_are_enough(tmp_path, model):
-    assert len(predict(own_study(tmp_path / "study", ["slide", "rattle"], [0, 1]).folder, model).answers) == 4
+def test_three_takes_of_two_actions_are_enough_for_decisions(tmp_path, model):
+    answers = predict(own_study(tmp_path / "study", ["slide", "rattle"], [0, 1, 2]).folder, model).answers
+    assert len(answers) == 6 and answers["decided"].any()
+
+
+def test_a_take_that_is_in_the_study_twice_counts_as_one_layout(tmp_path):
+    study = own_study(tmp_path / "study", numbers=[0, 1], layout=lambda action, number: "")
+    study.add(
+        [
+            NewScenario(f"{name}_again", action, study.scenario_path(name).read_bytes())
+            for name, action, *_ in study.catalog()
+        ]
+    )
+    assert "slide has takes in 2 layouts only" in run("predict", study.folder)
 
 
 def test_wrong_requests_name_the_remedy(study, tmp_path, monkeypatch):

@@ -16,6 +16,7 @@ from cubelab.analysis.predictors.tables import tabulate
 from cubelab.analysis.predictors.takes import Take, fit_on, observe_take
 from cubelab.stimuli.generator import generate
 from cubelab.stimuli.geometry import CENTRE, SIZE
+from cubelab.stimuli.scenario import hold_absent
 from cubelab.stimuli.touches import find_touches
 
 ACTIONS = ("uncover", "push", "shake")
@@ -95,6 +96,18 @@ def test_moving_a_still_hidden_cube_changes_no_belief(model):
     np.testing.assert_allclose(first.beliefs[:hidden], second.beliefs[:hidden], atol=1e-6)
 
 
+def test_where_a_late_hand_will_appear_changes_no_belief_before_it_does(model):
+    scenario, early = scene("push", 8), []
+    present = scenario.present.copy()
+    present[:60, scenario.hand] = False
+    for rise in (0.0, 0.3):
+        boxes = scenario.boxes.copy()
+        boxes[60:, scenario.hand, 1] += rise
+        found = forecast(model, replace(scenario, boxes=hold_absent(boxes, present), present=present))
+        early.append(found.beliefs[found.times < scenario.times[60]])
+    np.testing.assert_allclose(*early, atol=1e-6)
+
+
 @pytest.mark.parametrize("action", ACTIONS)
 def test_renaming_and_reordering_objects_changes_nothing(model, action):
     scenario = scene(action, 8)
@@ -111,7 +124,10 @@ def test_shuffled_labels_give_chance(name):
     takes = takes_of(model, range(10))
     labels = np.random.default_rng(0).permutation([take.action for take in takes]).tolist()
     shuffled = [take._replace(action=label) for take, label in zip(takes, labels, strict=True)]
-    assert accuracy(cross_validate(model, shuffled)) < 0.6
+    evaluation = cross_validate(model, shuffled)
+    assert accuracy(evaluation) < 0.6
+    # A model that had learned the tested takes would know them by their ends, even if it decided at once.
+    assert accuracy(replace(evaluation, forecasts=[replace(f, decided=None) for f in evaluation.forecasts])) < 0.5
 
 
 def test_folds_spread_each_action_evenly_and_test_each_take_once():
