@@ -6,6 +6,7 @@ the format version, the colours and the provenance, as JSON under the key `cubel
 
 import io
 import json
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -41,7 +42,7 @@ def scenario_bytes(scenario: Scenario) -> bytes:
         scenario.present.T.ravel(),
     ]
     about = {"format": FORMAT, "objects": scenario.names, "colours": scenario.colours.tolist()}
-    about |= {key: getattr(scenario, key) for key in _PROVENANCE}
+    about |= {key: getattr(scenario, key) for key in _PROVENANCE} | {"checksum": _checksum(scenario)}
     table = pa.table(columns, names=[*COLUMNS, "present"], metadata={"cubelab": json.dumps(about)})
     content = io.BytesIO()
     pq.write_table(table, content, compression="zstd", write_page_checksum=True, write_statistics=False)
@@ -71,6 +72,8 @@ def parse_scenario(content: bytes, path: Path) -> Scenario:
         colours = np.array(about["colours"], dtype=np.uint8).reshape(len(names), 3)
         provenance = {key: about[key] for key in _PROVENANCE}
         scenario = Scenario(times[:, 0].astype(float), names, boxes, present.astype(bool, "C"), colours, **provenance)
+        if _checksum(scenario) != about["checksum"]:
+            raise ValueError("its checksum does not match")
         _verify(scenario)
     except _DAMAGE as error:
         raise _damaged(path, error) from None
@@ -91,6 +94,19 @@ def _open(content: bytes, path: Path) -> tuple[pq.ParquetFile, dict]:
     about = json.loads(file.metadata.metadata[b"cubelab"])
     refuse_newer_format(path, about["format"], FORMAT)
     return file, about
+
+
+def _checksum(scenario: Scenario) -> int:
+    """Parquet's own checksums leave out the pages' headers, where one wrong bit can change the numbers."""
+    checksum = zlib.crc32(json.dumps(scenario.names).encode("ascii"))
+    for part, kind in (
+        (scenario.times, "<f8"),
+        (scenario.boxes, "<f8"),
+        (scenario.present, "u1"),
+        (scenario.colours, "u1"),
+    ):
+        checksum = zlib.crc32(np.ascontiguousarray(part, dtype=kind).data, checksum)
+    return checksum
 
 
 def _verify(scenario: Scenario) -> None:

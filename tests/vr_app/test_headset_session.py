@@ -43,7 +43,8 @@ def corners_at(scenario, index, time):
     track, ground = scenario.boxes[:, index], scenario.boxes[0, scenario.ground]
     centre = [np.interp(time, scenario.times, track[:, axis]) for axis in range(3)]
     turn = Slerp(scenario.times, Rotation.from_quat(track[:, 3:7]))(np.clip(time, 0, scenario.duration))
-    return turn.apply(SIGNS * track[0, 7:]) + centre - ground[:3] - (0, ground[8] / 2, 0)
+    corners = turn.apply(SIGNS * track[0, 7:]) + centre - ground[:3] - (0, ground[8] / 2, 0)
+    return np.maximum(corners, (-np.inf, 0, -np.inf))  # A tracked cube may be sunk a little into the table.
 
 
 def inside(outline, rows, columns, margin):
@@ -68,7 +69,7 @@ def check_picture(runtime, person, scenario, time):
             alike = [wide[j] for j in there if (scenario.colours[j] == scenario.colours[i]).all()]
             assert not (coloured & ~np.any(alike, axis=0)).any(), f"{scenario.names[i]} is out of place"
             alone = inside(outline, rows, columns, -0.3) & ~np.any([wide[j] for j in there if j != i], axis=0)
-            assert coloured[alone].all(), f"{scenario.names[i]} is missing"
+            assert coloured[alone].all(), f"{scenario.names[i]} is missing: {picture[alone & ~coloured]}"
             checked += alone.sum()
     return checked
 

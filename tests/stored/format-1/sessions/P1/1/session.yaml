@@ -111,29 +111,29 @@ scenarios:
     action: push
     use: training
     origin: imported
-    sha256: 915f29bcfd88b7e3e109f70cb104e6b6ee7aa8c7255de555a918c039ddc1ab96
+    sha256: 4f0bf2f5fd32ecefa33db21b536aa953c1da02e57fd752806b91767b8f87d10a
   push1:
     action: push
     use: test
     origin: imported
-    sha256: 5d6e877650dcacfb01dd895c181947628bddcd0dd901bce4dc2758d982e0db0d
+    sha256: e0ca6699e4c2636a0fe821e220a0b41cc6ea133b54f5634e49b184e67c2023bd
   push2:
     action: push
     use: test
     origin: imported
-    sha256: e33e7b01d2fd6f91273133d32ee0a737084e9ecfecc0db4365fefb39b69d7c14
+    sha256: 098fd67513935d913afd8c9921fed54ad011b5f9376253f5884ef546a2be826f
   lay0:
     action: lay
     use: training
     origin: imported
-    sha256: 7e22289c8b51bb6b6a3ef1995c2c89e00135495adb777476237518f19a1e51c5
+    sha256: 884e2eb9787ffdb05bdb6695bf53185eba7890c2cc5c24bcab9145346bf45a69
   lay1:
     action: lay
     use: test
     origin: imported
-    sha256: 1c543e7488054e267446a5cb4ffcd9d3631d27b690d0e5c8b8863ccdbf29787f
+    sha256: 0b0dfdcd38ab5c97aeea7c1665e0371f1eb09405f74c242ca72c33009f73cf86
   lay2:
     action: lay
     use: test
     origin: imported
-    sha256: 5bfee6393e2d117765a82e7670fd1731381e8159cebb67c4e267227b9f798ef2
+    sha256: f7d38fba569d7da539874c70dd8f1cbc7396a89336cefbf931b3c8177504f4f1
