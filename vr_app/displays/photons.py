@@ -113,12 +113,12 @@ class Photons:
 
     def _settle(self, sent: _Sent, record: Any) -> Shown:
         seen_at, presents, reprojected = sent.seen_at, 1, False
-        confirmed = record is not None and bool(record.m_flSystemTimeInSeconds or record.m_nNumFramePresents)
-        self.skipping = confirmed and not record.m_nNumFramePresents
-        if self.skipping:
-            return Shown(sent.frame, None)
-        if confirmed:
-            presents = record.m_nNumFramePresents
+        confirmed = self.skipping = False
+        if record is not None and (record.m_flSystemTimeInSeconds or record.m_nNumFramePresents):
+            confirmed, presents = True, record.m_nNumFramePresents
+            if not presents:
+                self.skipping = True
+                return Shown(sent.frame, None)
             reprojected = presents > 1 or bool(record.m_nReprojectionFlags & _REPROJECTED)
             seen_at = sent.next_photons + _predicted_ahead(record) * self.period
             seen_at += self._refreshes_late(seen_at, record) * self.period

@@ -37,7 +37,7 @@ _VERTICES = np.array([(x, y, x + 4, y + 4, 8, 9, 10, 11) for x, y in _CORNERS]).
 
 
 def gl_matrix(matrix: Floats) -> ctypes.Array:
-    return Matrix.from_buffer(matrix.astype(np.float32, order="C"))
+    return Matrix.from_buffer(matrix.astype(np.float32, order="C").data)
 
 
 class BoxLayer:
@@ -54,7 +54,7 @@ class BoxLayer:
         self._block = np.zeros(_HEAD_FLOATS + 16 * _MOST_BOXES, dtype=np.float32)
         self._controller = self._block[:16].reshape(4, 4).T
         self._rows = self._block[_HEAD_FLOATS:].reshape(_MOST_BOXES, 16)
-        self._bytes = (ctypes.c_byte * self._block.nbytes).from_buffer(self._block)
+        self._bytes = (ctypes.c_byte * self._block.nbytes).from_buffer(self._block.data)
         self._buffer = GL.glGenBuffers(1)
         GL.glUniformBlockBinding(self._program, GL.glGetUniformBlockIndex(self._program, "Frame"), 0)
         self.count = 0
