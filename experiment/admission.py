@@ -120,7 +120,8 @@ def _resumption(study: Study, folder: Path, display: DisplayKind, pilot: bool) -
             f"{folder}: this session showed no trial, and the study has changed since it was opened. "
             f"Add --session {plan.session + 1} to begin afresh."
         )
-    left = [name for name in plan.scenarios if name not in {row["scenario"] for row in schedule.completed}]
+    done = {row["scenario"] for row in schedule.completed}
+    left = [name for name in plan.scenarios if name not in done]
     there = [Entry(name, "", "") for name in left if study.scenario_path(name).is_file()]
     hashes = {name: item.sha256 for name, item in stimuli_of(study, there).items()}
     refuse(

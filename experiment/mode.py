@@ -83,8 +83,8 @@ class Experiment:
                 self.awaits_go_on, self._last_press, self._since = False, press.time, given.seen_at
             return
         match self.state:
-            case "instructions":
-                self._instruct(given, press)
+            case "instructions" if press:
+                self._turn_page(given, press)
             case "gap":
                 self._wait_for_trial(given)
             case "watch":
@@ -104,15 +104,14 @@ class Experiment:
             case "goodbye" if given.saved and given.seen_at >= self._since + self._timing.goodbye:
                 self._obey(Command("stop"), given)
 
-    def _instruct(self, given: Input, press: Edge | None) -> None:
-        if press:
-            if self._page == 0:
-                self._effects.append(Recentre())
-            self._page, self._last_press = self._page + 1, press.time
-            if self.schedule.testing:
-                self._enter("rest", given)
-            elif self._page == self.boards.pages:
-                self._move_on(given)
+    def _turn_page(self, given: Input, press: Edge) -> None:
+        if self._page == 0:
+            self._effects.append(Recentre())
+        self._page, self._last_press = self._page + 1, press.time
+        if self.schedule.testing:
+            self._enter("rest", given)
+        elif self._page == self.boards.pages:
+            self._move_on(given)
 
     def _wait_for_trial(self, given: Input) -> None:
         schedule = self.schedule

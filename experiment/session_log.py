@@ -21,10 +21,6 @@ from .study import Study
 from .trial_table import TrialTable
 
 
-def session_folder(study: Study, plan: Plan) -> Path:
-    return study.folder / "sessions" / plan.participant / str(plan.session)
-
-
 def load_as_planned(study: Study, planned: dict[str, Stimulus], scenario: str) -> Scenario:
     """The scenario in table coordinates, if its file is still the one that the plan names."""
     content = (path := study.scenario_path(scenario)).read_bytes()
@@ -39,7 +35,7 @@ class SessionLog:
     def __init__(self, study: Study, plan: Plan, devices: dict[str, Any]) -> None:
         self._study, self._plan = study, plan
         self._live = plan.display != "simulated"
-        self.folder = session_folder(study, plan)
+        self.folder = study.folder / "sessions" / plan.participant / str(plan.session)
         self.folder.mkdir(parents=True, exist_ok=True)
         setup = {"versions": _versions(), "devices": devices}
         if not (self.folder / journal.NAME).exists():

@@ -1,89 +1,26 @@
-"""What goes wrong in real labs while a session runs, through the stand-in runtime."""
+"""What goes wrong with a lab's devices while a session runs, through the stand-in runtime."""
 
-import errno
 import io
 import os
-import re
-import resource
-import shutil
-import signal
-import subprocess
 import sys
 import time
 from datetime import datetime
-from pathlib import Path
 
 import openvr
 import pytest
-from sessions import sit
+from labs import FIRST_TEST, Lab, desk_text
 from standin import Participant, Runtime
-from studies import attempts_of, contents, cubelab, events_of, tiny_study
+from studies import attempts_of, contents, cubelab
 
 from cubelab.analysis import load_poses, load_trials
 from cubelab.experiment.plan import read_plan
-from cubelab.vr_app.desk import Desk
 
 pytestmark = pytest.mark.usefixtures("screen")
-
-FIRST_TEST = 2  # showings 0 and 1 are the examples
-
-
-class Lab:
-    def __init__(self, folder):
-        self.study, self.runtime = tiny_study(folder), Runtime(size=(108, 120))
-        self.person = Participant(self.runtime, 2)
-        self.session = folder / "sessions" / "P1" / "1"
-
-    def run(self, *scripts, options=()):
-        scripts = [self.person.script(), *scripts]
-        return self.runtime.run("run", self.study.folder, "--participant", "P1", *options, scripts=scripts)
-
-    def meanwhile(self, begin, end, seconds=1.0, showing=FIRST_TEST):
-        """0.3 s into that showing, something begins. No cubes may show while it lasts."""
-        yield from self.person.showing(showing, 0.3)
-        begin()
-        yield from self.person.wait(0.4)
-        for _ in self.person.wait(seconds):
-            assert not self.runtime.focus or self.person.sight() == "message"
-            yield
-        end()
-
-    def setting(self, name, value, event=None):
-        def act():
-            setattr(self.runtime, name, value)
-            event and self.runtime.send(event)
-
-        return act
-
-    def assert_repeated_later(self, reason, seen=0.3):
-        broken, *rows = attempts_of(self.study)
-        order = read_plan(self.session).order
-        assert (broken["status"], broken["interruption"]) == ("interrupted", reason)
-        assert broken["seen"] == pytest.approx(seen, abs=0.04)
-        assert [(row["scenario"], row["repeat"]) for row in rows] == [
-            *((s, False) for s in order[1:]),
-            (order[0], True),
-        ]
-        assert len(load_trials(self.study.folder)) == 4
-
-    def assert_undisturbed(self, within=1e-4):
-        rows = attempts_of(self.study)
-        assert [row["scenario"] for row in rows] == read_plan(self.session).order
-        assert [row["response_time"] for row in rows] == pytest.approx([0.5] * 4, abs=within)
-        return rows
 
 
 @pytest.fixture
 def lab(tmp_path):
     return Lab(tmp_path / "study")
-
-
-def desk_text():
-    """What the desk of the running session shows. A script runs inside the frame loop's call for poses."""
-    frame = sys._getframe()
-    while not isinstance(desk := getattr(frame.f_locals.get("display"), "desk", None), Desk):
-        frame = frame.f_back
-    return "\n".join(text for text, _ in desk.paragraphs())
 
 
 @pytest.mark.parametrize(
@@ -272,141 +209,3 @@ def test_the_onset_is_logged_in_utc_and_the_session_names_its_equipment(lab):
     plan = read_plan(lab.session)
     assert (plan.devices["headset"], plan.devices["controllers"]) == ("Stand-in headset", ["vive_controller"])
     assert plan.versions["openvr"].startswith("2.") and plan.settings == lab.study.settings
-
-
-def until_saving_fails(lab):
-    while "saving fails" not in desk_text():
-        yield
-    showings = len(lab.person.showings)
-    yield from lab.person.wait(2)
-    assert len(lab.person.showings) == showings and lab.person.sight() == "message"
-
-
-def test_a_vanished_folder_pauses_the_session_until_it_is_back(lab, tmp_path):
-    def unplug():
-        yield from lab.person.showing(FIRST_TEST + 1, 0.1)
-        lab.study.folder.rename(tmp_path / "away")
-        yield from until_saving_fails(lab)
-        assert not lab.study.folder.exists()
-        (tmp_path / "away").rename(lab.study.folder)
-
-    assert lab.run(unplug()) == 0
-    lab.assert_undisturbed()
-    assert len(list((lab.session / "poses").iterdir())) == 6
-
-
-def test_a_full_disk_pauses_the_session_and_leaves_no_half_line(lab):
-    limits, handler = resource.getrlimit(resource.RLIMIT_FSIZE), signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-
-    def fill():
-        yield from lab.person.showing(FIRST_TEST + 1, 0.1)
-        journal = lab.session / "journal.jsonl"
-        resource.setrlimit(resource.RLIMIT_FSIZE, (journal.stat().st_size + 100, limits[1]))
-        yield from until_saving_fails(lab)
-        assert os.strerror(errno.EFBIG) in desk_text() and journal.read_bytes().endswith(b"\n")
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-
-    try:
-        assert lab.run(fill()) == 0
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-        signal.signal(signal.SIGXFSZ, handler)
-    lab.assert_undisturbed()
-
-
-def test_stopping_while_saving_fails_puts_the_journal_somewhere_else(lab, tmp_path):
-    def unplug():
-        yield from lab.person.showing(FIRST_TEST + 1, 0.1)
-        lab.study.folder.rename(tmp_path / "away")
-        yield from until_saving_fails(lab)
-        lab.runtime.quit()
-
-    rescued = Path(lab.run(unplug()).split("is now in ")[1].split(". Copy")[0])
-    (tmp_path / "away").rename(lab.study.folder)
-    shutil.copytree(rescued, lab.session, dirs_exist_ok=True)
-    shutil.rmtree(rescued)
-    assert len(load_trials(lab.study.folder)) == 2 and events_of(lab.study)[-1]["event"] == "stopped"
-    assert read_plan(lab.session).devices["headset"] == "Stand-in headset"
-    sit(lab.study, "P1")
-    lab.assert_undisturbed()
-
-
-def test_a_locked_table_stops_nothing_and_is_written_again_later(lab, capsys):
-    def lock():
-        yield from lab.person.showing(FIRST_TEST + 1)
-        (lab.session / "trials.csv").unlink()
-        (lab.session / "trials.csv").mkdir()  # It cannot be replaced, as under Excel's lock.
-
-    assert lab.run(lock()) == 0 and "Another program held trials.csv" in capsys.readouterr().out
-    lab.assert_undisturbed()
-    (lab.session / "trials.csv").rmdir()
-    assert "has finished" in lab.run()
-    assert len((lab.session / "trials.csv").read_bytes().splitlines()) == 5 and not list(lab.session.glob("*.txt"))
-
-
-def test_a_second_process_cannot_open_the_session(lab):
-    said = []
-
-    def intrude():
-        yield from lab.person.showing(FIRST_TEST)
-        said.append(cubelab("run", lab.study.folder, "--participant", "p1", "--resume", succeeds=False).stderr)
-
-    assert lab.run(intrude()) == 0 and "another cubelab is running p1" in said[0]
-    lab.assert_undisturbed()
-
-
-def test_no_file_is_opened_and_no_glyph_drawn_on_the_render_thread_once_trials_run(lab):
-    calls = set()
-
-    def note(frame, kind, function):
-        if kind == "c_call" and "standin" not in frame.f_code.co_filename:
-            calls.add(function.__name__)
-        elif kind == "call" and any(
-            part in frame.f_code.co_filename for part in ("PIL", "pyarrow", "pathlib", "importlib")
-        ):
-            calls.add("open")
-
-    def profile():
-        yield from lab.person.showing(FIRST_TEST)
-        sys.setprofile(note)
-        yield from lab.person.showing(FIRST_TEST + 3)
-        sys.setprofile(None)
-
-    assert lab.run(profile()) == 0
-    assert "searchsorted" in calls and not calls & {"open", "stat", "fsync", "write", "read", "print"}
-
-
-def test_the_same_bytes_are_written_under_a_german_locale(tmp_path):
-    subprocess.run(["localedef", "-i", "de_DE", "-f", "ISO-8859-1", tmp_path / "de_DE"], check=True)
-    program = (
-        "import locale, sys; locale.setlocale(locale.LC_ALL, ''); print(locale.str(0.5), locale.getencoding());"
-        "from pathlib import Path; from studies import *; from sessions import sit;"
-        "study = tiny_study(Path(sys.argv[1]), actions={'r\\xfchren': 'R\\xfchren', 'lay': 'Legen'});"
-        "sit(study, 'J\\xf6rg')"
-    )
-    written = []
-    for name, language in (("a", "C.UTF-8"), ("b", "de_DE")):
-        environment = os.environ | {
-            "LC_ALL": language,
-            "LOCPATH": str(tmp_path),
-            "PYTHONPATH": str(Path(__file__).parents[1] / "support"),
-        }
-        said = subprocess.check_output([sys.executable, "-c", program, tmp_path / name], env=environment, text=True)
-        files = [path.read_bytes() for path in (tmp_path / name).rglob("*.*") if path.is_file()]
-        written.append(sorted(re.sub(rb"\d{4}-\d\d-\d\dT[\d:.+]+", b"", content) for content in files))
-    assert said == "0,5 ISO-8859-1\n" and written[0] == written[1]
-
-
-def test_memory_stays_flat_over_300_trials(tmp_path):
-    tiny_study(tmp_path, tests=150, duration=0.3, timing={"gap": 0.05, "double_press": 0.05})
-    runtime, sizes = Runtime(size=(108, 120)), []
-    runtime.throttle = 9
-    person = Participant(runtime, 2, response_time=lambda n: 0.2)
-
-    def weigh():
-        for showing in (50, 300):
-            yield from person.showing(showing)
-            sizes.append(int(Path("/proc/self/statm").read_text(encoding="ascii").split()[1]) * resource.getpagesize())
-
-    assert runtime.run("run", tmp_path, "--participant", "P1", scripts=[person.script(), weigh()]) == 0
-    assert len(load_trials(tmp_path)) == 300 and sizes[1] - sizes[0] < 15e6
