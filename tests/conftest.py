@@ -7,6 +7,9 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+# Mesa 22.3's llvmpipe can free a fence that one of its threads still holds, and then crashes. So it gets no threads.
+os.environ["LP_NUM_THREADS"] = "0"
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
