@@ -32,6 +32,9 @@ def import_files(folder: Path, files: list[Path], labels: Path) -> None:
 
 def export_study(folder: Path, out: Path, kind: str) -> None:
     study = open_study(folder)
+    if kind == "bids":
+        _export_sessions(study, out)
+        return
     if kind == "video":
         from ..video import export_videos
 
@@ -39,6 +42,15 @@ def export_study(folder: Path, out: Path, kind: str) -> None:
     else:
         count = export_tracks(study, out, track) if kind == "tracks" else export_bundle(study, out)
     print(f"Wrote {counted(count, 'scenario')} to {out}.")
+
+
+def _export_sessions(study: Study, out: Path) -> None:
+    from ...analysis.bids import export_bids
+
+    done = export_bids(study, out, track)
+    people = counted(done.participants, "simulated participant" if done.display == "simulated" else "participant")
+    print(f"Wrote {counted(done.sessions, 'session')} of {people} to {out}, {done.with_motion or 'none'} with motion.")
+    print("Before sharing it, add Authors and License to dataset_description.json, and check that no ID is a name.")
 
 
 def pilot_command(study: Study) -> str:
