@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from functools import cache
 from itertools import count
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -22,19 +22,16 @@ from ..stimuli.poses import aimed
 from ..stimuli.progress import Track, untracked
 from ..stimuli.scenario import Scenario
 from .chains import chains_as_shown
-from .esec import Chain
-from .observer import Observer
+from .observer import Observer, Population, evidence_of
 
 
-class Simulated(NamedTuple):
-    added: int
-    chains: dict[str, Chain]
-
-
-def simulate(study: Study, participants: int, track: Track = untracked) -> Simulated:
-    """Run simulated participants, named sim001 and so on, until that many are complete."""
+def simulate(study: Study, participants: int, track: Track = untracked, population: Population | None = None) -> int:
+    """Run simulated participants, named sim001 and so on, until that many are complete. Gives how many ran."""
     scenarios = runnable_stimuli(study)
     chains = chains_as_shown(study, {name: {item.sha256} for name, item in scenarios.items()}, track)
+    population = population or Population()
+    evidence = evidence_of(chains, {name: item.action for name, item in scenarios.items()}, population.strategy)
+    devices = {"population": population.model_dump()}
     load = cache(lambda name: load_as_planned(study, scenarios, name))
     real = {
         participant_key(folder.parent.name)
@@ -45,15 +42,16 @@ def simulate(study: Study, participants: int, track: Track = untracked) -> Simul
     added = 0
     for number in track([next(numbers) for _ in range(participants)], "Simulating participants"):
         with locked(study, name := f"sim{number:03d}"):
-            if plan := _unfinished_plan(study, scenarios, name):
-                Sitting(study, plan, load).run(
-                    Observer(plan, chains, np.random.default_rng([plan.settings.seed, number]))
-                )
+            if plan := _unfinished_plan(study, scenarios, name, devices):
+                rng = np.random.default_rng([plan.settings.seed, number])
+                Sitting(study, plan, load, devices).run(Observer(plan, chains, evidence, population, rng))
                 added += 1
-    return Simulated(added, chains)
+    return added
 
 
-def _unfinished_plan(study: Study, scenarios: Mapping[str, Stimulus], name: str) -> Plan | None:
+def _unfinished_plan(
+    study: Study, scenarios: Mapping[str, Stimulus], name: str, devices: dict[str, Any]
+) -> Plan | None:
     folder = study.folder / "sessions" / name / "1"
     if not (folder / journal.NAME).exists():
         return make_plan(study.settings, dict(scenarios), name, 1, "simulated")
@@ -63,14 +61,20 @@ def _unfinished_plan(study: Study, scenarios: Mapping[str, Stimulus], name: str)
             f"{folder.parent}: this simulated participant saw the study before it changed in {'; '.join(changed)}. "
             "Delete the folders of the simulated participants, and simulate again."
         )
+    if plan.devices and plan.devices != devices:
+        traits = ", ".join(f"{trait} {value}" for trait, value in plan.devices["population"].items())
+        raise UserError(
+            f"{folder.parent}: this participant was simulated with {traits}. Ask for the same again, or delete "
+            "the folders of the simulated participants."
+        )
     return None if Schedule(plan, journal.read_journal(folder / journal.NAME)).finished else plan
 
 
 class Sitting:
     """Steps the mode only at the moments when something happens."""
 
-    def __init__(self, study: Study, plan: Plan, load: Callable[[str], Scenario]) -> None:
-        self._log, self._load = SessionLog(study, plan, devices={}), load
+    def __init__(self, study: Study, plan: Plan, load: Callable[[str], Scenario], devices: dict[str, Any]) -> None:
+        self._log, self._load = SessionLog(study, plan, devices), load
         self._mode = Experiment(
             plan, self._log.journal.events, load(plan.order[0]).table(), datetime.now(UTC).timestamp()
         )

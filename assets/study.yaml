@@ -115,5 +115,14 @@ esec:
   window: 0.5
   hold: 0.2
 
+# For `cubelab analyze`.
+#   machine: the predictor that people are compared with; paper, esec, early or hmm.
+#   other_machines: those under which the report checks who is ahead. hmm takes a minute more, and needs its extra.
+#   motor_lag: the least seconds from a change in the scene to a press that it causes.
+analysis:
+  machine: paper
+  other_machines: [paper, esec, early]
+  motor_lag: 0.25
+
 # Participants that analyses leave out. Write each on a line beneath, indented, as "ID: reason".
 exclusions:

@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, field_validator
 
 from ..stimuli.files import NAME_RULE, is_safe_name
 from ..stimuli.tables import plain_name
@@ -41,6 +41,7 @@ def _samples(count: int) -> int:
 Text = Annotated[str, AfterValidator(_text)]
 Message = Annotated[Text, AfterValidator(_message)]
 Name = Annotated[Text, AfterValidator(_name)]
+PredictorName = Annotated[Literal["paper", "esec", "hmm", "early"], BeforeValidator(lambda name: str(name).lower())]
 
 
 class Section(BaseModel):
@@ -105,6 +106,12 @@ class Recording(Section):
     cling: float = Field(ge=0, le=0.05)
 
 
+class Analysis(Section):
+    machine: PredictorName = "paper"
+    other_machines: list[PredictorName] = ["paper", "esec", "early"]
+    motor_lag: float = Field(default=0.25, ge=0, le=5)
+
+
 class Settings(Section):
     format: int = Field(ge=1)
     version: Name
@@ -119,6 +126,7 @@ class Settings(Section):
     recording: Recording
     form: list[Name] = Field(max_length=12)
     esec: Thresholds
+    analysis: Analysis = Analysis()  # Plans in sessions may lack it.
     exclusions: dict[Text, Text]
 
     @field_validator("actions")

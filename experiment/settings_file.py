@@ -115,6 +115,8 @@ def _merged(given: Any, default: Any, keys: Keys, unknown: list[tuple[Any, list[
         given = type(default)()
     if isinstance(default, list) and isinstance(given, str) and keys[-1] == "instructions":
         return [given]
+    if isinstance(given, str) and keys[-1:] == ("other_machines",):
+        return given.replace(",", " ").split()
     if not (isinstance(given, dict) and isinstance(default, dict)) or (keys and keys[0] in _LISTS_OF_THEIR_OWN):
         return given
     unknown += [((*keys, key), list(default)) for key in given if key not in default]

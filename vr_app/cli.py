@@ -27,6 +27,7 @@ class DisplayName(StrEnum):
 class Format(StrEnum):
     tracks = "tracks"
     stimuli = "stimuli"
+    bids = "bids"
     video = "video"
 
 
@@ -35,6 +36,20 @@ class ModelName(StrEnum):
     esec = "esec"
     hmm = "hmm"
     early = "early"
+
+
+class Shown(StrEnum):
+    headset = "headset"
+    desktop = "desktop"
+    simulated = "simulated"
+
+
+class Strategy(StrEnum):
+    touch = "touch"
+    static = "static"
+    dynamic = "dynamic"
+    mixed = "mixed"
+    none = "none"
 
 
 StudyFolder = Annotated[Path, typer.Argument(metavar="STUDY", help="The study's folder.")]
@@ -48,10 +63,10 @@ Seed = Annotated[int | None, typer.Option(min=0, help="Fixes the generated scena
 @app.command()
 def demo(
     folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("cubelab-demo"),
-    participants: Annotated[int, typer.Option(min=1)] = 12,
+    participants: Annotated[int, typer.Option(min=1)] = 49,
     seed: Seed = 1,
 ) -> None:
-    """Run a whole study with simulated participants. It needs no screen."""
+    """Run a whole study with simulated participants, ending in its report. It needs no screen."""
     from .commands.demo import run_demo
 
     run_demo(folder, participants, seed)
@@ -88,7 +103,7 @@ def export(
     out: Annotated[Path, typer.Argument(metavar="OUT", help="A new folder, or a new ZIP file for stimuli.")],
     format: Annotated[Format, typer.Option(case_sensitive=False)],
 ) -> None:
-    """Write a study's scenarios as track files, as videos, or as a bundle for another lab."""
+    """Write a study's scenarios as tracks, videos or a bundle for another lab, or its sessions as BIDS."""
     from .commands.scenarios import export_study
 
     export_study(study, out, format.value)
@@ -163,11 +178,20 @@ def run(
 
 
 @app.command()
-def simulate(study: StudyFolder, participants: Annotated[int, typer.Option(min=1, max=100_000)]) -> None:
+def simulate(
+    study: StudyFolder,
+    participants: Annotated[int, typer.Option(min=1, max=100_000)],
+    strategy: Annotated[Strategy | None, typer.Option(case_sensitive=False, help="The cues that they follow.")] = None,
+    motor_delay: Annotated[float | None, typer.Option(help="Seconds from the deciding change to the press.")] = None,
+    lapses: Annotated[float | None, typer.Option(help="The share of guesses, from 0 to 1.")] = None,
+    learning: Annotated[float | None, typer.Option(help="How much more cautious they are at first, or 0.")] = None,
+    spread: Annotated[float | None, typer.Option(help="How much they differ from each other, or 0.")] = None,
+) -> None:
     """Run simulated participants until that many are complete."""
     from .commands.simulate import simulate_participants
 
-    simulate_participants(study, participants)
+    traits = {"motor_delay": motor_delay, "lapses": lapses, "learning": learning, "spread": spread}
+    simulate_participants(study, participants, {"strategy": strategy and strategy.value, **traits})
 
 
 @app.command()
@@ -207,6 +231,22 @@ def predict(
     from .commands.predict import predict_study
 
     predict_study(study, model.value, train, kinds or [], json)
+
+
+@app.command()
+def analyze(
+    study: StudyFolder,
+    display: Annotated[
+        Shown | None, typer.Option(case_sensitive=False, help="By default, the first of these that has trials.")
+    ] = None,
+    pilots: Annotated[bool, typer.Option("--pilots", help="Include pilot sessions.")] = False,
+    session: Annotated[int | None, typer.Option(min=1, help="This visit alone, though it repeats another.")] = None,
+    study_version: Annotated[str | None, typer.Option(help="This version of the study alone.")] = None,
+) -> None:
+    """Compare people with machines, and write results/report.html with its tables and figures."""
+    from .commands.analyze import analyze_study
+
+    analyze_study(study, display and display.value, pilots, session, study_version)
 
 
 def main(arguments: list[str] | None = None, clock: Callable[[], float] = time.perf_counter) -> None:

@@ -89,7 +89,7 @@ def forecast_file(
 
     It learns from the study's takes, but not from one with the file's name or motion, nor from their layouts.
     """
-    shown = observe_take(file.stem, "", load_scenario(file), model, study.settings.esec)
+    shown = observe_take(file.stem, "", load_scenario(file), model.observe, study.settings.esec)
     takes = observe_study(study, model, study.settings.esec, track)
     itself = copies_of(shown, np.array([take.outline for take in takes]))
     itself |= [take.scenario.casefold() == shown.scenario.casefold() for take in takes]

@@ -12,13 +12,12 @@ from ..esec import KINDS, ROWS, SYMBOLS, Chain
 from ..esec.symbols import CODE
 from .interface import Forecast
 
-_MOST_WRITTEN = 70  # columns; the symbols of a longer chain would not fit, so it shows colours alone
+MOST_WRITTEN = 70  # columns; the symbols of a longer chain would not fit, so it shows colours alone
 
 
 def draw_beliefs(chain: Chain, forecast: Forecast, title: str) -> Figure:
     """The chain's table, and the beliefs over time beneath it. Lines join each column to its time."""
-    cells = np.argwhere((chain.codes != CODE["U"]).any(axis=0))
-    table_height, written = 0.19 * len(cells), min(len(chain), _MOST_WRITTEN)
+    table_height, written = 0.19 * len(defined_cells(chain)), min(len(chain), MOST_WRITTEN)
     width, height = max(7, 0.33 * written) + 2.7, table_height + 4.2
     figure = Figure(figsize=(width, height))
     table, ties, beliefs = (
@@ -26,7 +25,7 @@ def draw_beliefs(chain: Chain, forecast: Forecast, title: str) -> Figure:
         for bottom, tall in ((3.35, table_height), (2.85, 0.5), (0.55, 2.3))
     )
     figure.suptitle(title, x=0.9 / width, y=1 - 0.12 / height, ha="left", fontsize=10, parse_math=False)
-    _draw_table(table, chain, cells)
+    draw_chain_table(table, chain)
     end = chain.duration or 1.0
     middles = (np.arange(len(chain)) + 0.5) / len(chain)
     ties.plot([chain.times / end, middles], [0, 1], color="0.7", linewidth=0.6)
@@ -45,14 +44,20 @@ def figure_bytes(figure: Figure, format: str) -> bytes:
     return content.getvalue()
 
 
-def _draw_table(axes: Axes, chain: Chain, cells: np.ndarray) -> None:
+def defined_cells(chain: Chain) -> np.ndarray:
+    """The kind and row of each cell that does not stay U."""
+    return np.argwhere((chain.codes != CODE["U"]).any(axis=0))
+
+
+def draw_chain_table(axes: Axes, chain: Chain) -> None:
     """A cell is shaded where it changes."""
+    cells = defined_cells(chain)
     codes = chain.codes[:, cells[:, 0], cells[:, 1]].T
     changed = np.zeros(codes.shape)
     changed[:, 1:] = codes[:, 1:] != codes[:, :-1]
     edges = np.arange(len(chain) + 1) + 0.5, np.arange(len(cells) + 1) - 0.5
     axes.pcolormesh(*edges, changed, cmap="Blues", vmin=0, vmax=3.5)
-    if len(chain) <= _MOST_WRITTEN:
+    if len(chain) <= MOST_WRITTEN:
         axes.set_xticks(np.arange(len(chain)) + 1)
         for (row, column), code in np.ndenumerate(codes):
             colour = "black" if changed[row, column] else "0.5"

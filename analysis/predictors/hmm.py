@@ -24,7 +24,8 @@ from .margin import PEOPLES_ACCURACY, checked_accuracy, choose_margin, forecast_
 if TYPE_CHECKING:
     from hmmlearn.hmm import GaussianHMM
 
-STATES = 16
+STATES = 32
+_INNER_FOLDS = 3
 _ROUNDS = 4
 _PRIOR_GLANCES = 5  # Each state counts this many imagined glances with the spread of all, so that none collapses.
 
@@ -62,7 +63,7 @@ class Hmm:
     def fit(self, observed: Sequence[Trajectory], actions: Sequence[str], layouts: Sequence[str]) -> None:
         names, labels = np.unique(actions, return_inverse=True)
         held_out, truths = [], []
-        for train, test in folds(actions, layouts):
+        for train, test in folds(actions, layouts, _INNER_FOLDS):
             models = ActionModels([observed[take].features for take in train], labels[train], len(names))
             held_out += [models.scores(observed[take].features) for take in test]
             truths += labels[test].tolist()

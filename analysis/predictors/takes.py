@@ -1,7 +1,7 @@
 """A study's takes as a predictor observes them. Scenarios are read one at a time, and not kept."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,6 +15,8 @@ from ...stimuli.scenario import Scenario
 from ..esec import Chain, Thresholds, event_chain
 from .folds import layout_groups
 from .interface import Predictor
+
+Observe = Callable[[Scenario, Chain], Any]
 
 _COPY_TOLERANCE = 0.001  # metres and seconds; track files round their numbers
 
@@ -31,21 +33,28 @@ class Take(NamedTuple):
     observed: Any
 
 
-def observe_take(name: str, action: str, scenario: Scenario, model: Predictor[Any], thresholds: Thresholds) -> Take:
+def observe_take(name: str, action: str, scenario: Scenario, observe: Observe, thresholds: Thresholds) -> Take:
     chain = event_chain(scenario, thresholds)
     path = scenario.boxes[np.linspace(0, len(scenario.times) - 1, 5).astype(int), scenario.hand, CENTRE]
     outline = np.append(path[1:] - path[0], scenario.duration)
     generated = scenario.origin == "generated"
-    return Take(name, action, scenario.layout, generated, outline, chain, model.observe(scenario, chain))
+    return Take(name, action, scenario.layout, generated, outline, chain, observe(scenario, chain))
 
 
 def observe_study(study: Study, model: Predictor[Any], thresholds: Thresholds, track: Track = untracked) -> list[Take]:
     """Every scenario that is not retired, in the catalog's order."""
     if not (entries := study.in_use()):
         raise UserError(f"{study.folder}: there are no scenarios in use. Record or import some.")
+    return observe_takes(study, {entry.scenario: entry.action for entry in entries}, model.observe, thresholds, track)
+
+
+def observe_takes(
+    study: Study, actions: Mapping[str, str], observe: Observe, thresholds: Thresholds, track: Track = untracked
+) -> list[Take]:
+    """The scenarios that `actions` names."""
     takes = [
-        observe_take(entry.scenario, entry.action, study.load(entry.scenario), model, thresholds)
-        for entry in track(entries, "Reading scenarios")
+        observe_take(name, actions[name], study.load(name), observe, thresholds)
+        for name in track(list(actions), "Reading scenarios")
     ]
     # A track that was imported twice has no layout to keep it in one fold with its copy, so it is given one.
     outlines = np.array([take.outline for take in takes])
@@ -64,7 +73,7 @@ def copies_of(take: Take, outlines: Floats) -> Flags:
     return np.abs(outlines - take.outline).max(axis=1) < _COPY_TOLERANCE
 
 
-def require_enough(takes: Sequence[Take], folder: Path, layouts: int = 2) -> None:
+def require_enough(takes: Sequence[Take], folder: Path | str, layouts: int = 2) -> None:
     """Two actions to tell apart, and of each a layout to learn, one to set the margin on, and any to be tested."""
     groups: defaultdict[str, list[int]] = defaultdict(list)
     for take, group in zip(takes, layout_groups([take.layout for take in takes]).tolist(), strict=True):

@@ -12,7 +12,8 @@ from studies import COMMAND, contents, cubelab, edit, tiny_scenario, tiny_study
 
 from cubelab.analysis import load_trials
 from cubelab.analysis.bids import export_bids
-from cubelab.analysis.bids_participants import demographics, labels_of
+from cubelab.analysis.bids.labels import labels_of
+from cubelab.analysis.form import demographics
 from cubelab.experiment.admission import admitted
 from cubelab.experiment.mode import Experiment
 from cubelab.experiment.session_log import SessionLog
@@ -325,7 +326,7 @@ def test_labels_never_collide():
 @pytest.mark.parametrize(
     ("column", "field", "expected"),
     [
-        ("age", "Age (years)", {"24": "24", "24,5": "24.5", "31 y/o": "31", "19 years old": "19", "93": "89"}),
+        ("age", "Age (years)", {"24": "24", "24,5": "24.5", "31 y/o": "31", "19 years old": "19", "93": "93"}),
         ("age", "Alter", {"24 J.": "24", "1999": None, "20-25": None, "3.5.99": None, "18 months": None, "0": None}),
         ("age", "age (months)", {"24": None}),
         ("sex", "Geschlecht", {"Männlich": "male", "w": "female", "F.": "female", "divers": "other"}),

@@ -83,11 +83,11 @@ def test_a_scenario_that_was_swapped_after_the_session_is_not_analysed(study):
 
 
 def test_simulating_goes_on_until_that_many_are_complete_and_is_repeatable(study):
-    assert simulate(study, 2).added == 2
+    assert simulate(study, 2) == 2
     first = load_trials(study.folder)
     journal = study.folder / "sessions/sim002/1/journal.jsonl"
     journal.write_bytes(journal.read_bytes()[:-1500])
-    assert simulate(study, 3).added == 2
+    assert simulate(study, 3) == 2
     again = load_trials(study.folder)
     assert list(again.groupby("participant").size()) == [4, 4, 4] and not list(study.folder.rglob("poses"))
     assert list(again.scenario[:8]) == list(first.scenario)

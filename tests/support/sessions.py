@@ -30,5 +30,5 @@ def sit(study, participant, display="headset", session=1, pilot=False, answers=(
     study = open_study(study.folder)
     answers = chain(answers, repeat((0.5, True), 10_000 if dies_after is None else dies_after))
     with admitted(study, participant, session, display, pilot) as admission, suppress(Stop):
-        Sitting(study, admission.plan, study.load).run(Scripted(admission.plan, answers))
+        Sitting(study, admission.plan, study.load, {}).run(Scripted(admission.plan, answers))
     return admission

@@ -28,7 +28,7 @@ def scene(action, number):
 
 
 def takes_of(model, numbers):
-    return [observe_take(f"{a}{n}", a, scene(a, n), model, Thresholds()) for a in ACTIONS for n in numbers]
+    return [observe_take(f"{a}{n}", a, scene(a, n), model.observe, Thresholds()) for a in ACTIONS for n in numbers]
 
 
 @pytest.fixture(scope="module", params=MODELS)

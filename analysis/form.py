@@ -1,12 +1,9 @@
-"""Who is who in a BIDS dataset: a label for each ID, and age, sex and handedness from the participant form."""
+"""Age, sex and handedness, from the participant form as people fill it in."""
 
 import logging
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import count
-
-OLDEST = 89  # BIDS caps ages here, as higher ones single people out.
+from collections.abc import Mapping, Sequence
 
 _FIELDS = {
     "age": "age ageyears ageinyears alter alterjahre alterinjahren",
@@ -32,22 +29,6 @@ _AGE = re.compile(r"(\d{1,3}(?:[.,]\d{1,2})?) *(?:y|yo|y/o|y\.o|yrs?|years?|j|ja
 log = logging.getLogger("cubelab")
 
 
-def labels_of(participants: Iterable[str]) -> dict[str, str]:
-    """Labels of ASCII letters and digits that differ in more than case. An ID that is such a label keeps it."""
-    stems = {name: re.sub(r"[^A-Za-z0-9]", "", unicodedata.normalize("NFKD", name)) or "x" for name in participants}
-    wanted = {stem.lower() for stem in stems.values()}
-    labels: dict[str, str] = {}
-    taken: set[str] = set()
-    for name in sorted(stems, key=lambda name: (stems[name] != name, name)):
-        label = stems[name]
-        if label.lower() in taken:
-            numbered = (f"{stems[name]}x{number}" for number in count(2))
-            label = next(free for free in numbered if free.lower() not in taken | wanted)
-        labels[name] = label
-        taken.add(label.lower())
-    return labels
-
-
 def demographics(participant: str, forms: Sequence[Mapping[str, str]]) -> dict[str, str | None]:
     """Age, sex and handedness from the forms of a participant's sessions, or None where they leave a doubt.
 
@@ -60,14 +41,14 @@ def demographics(participant: str, forms: Sequence[Mapping[str, str]]) -> dict[s
         found[column] = read[0] if read and (column == "age" or len(set(read)) == 1) else None
         if typed and found[column] is None:
             answers = " and ".join(map(repr, typed))
-            log.warning("%s: the %s %s is unclear, so participants.tsv says n/a.", participant, column, answers)
+            log.warning("%s: the %s %s is unclear, so it counts as not given.", participant, column, answers)
     return found
 
 
 def _age(text: str) -> str | None:
     match = _AGE.fullmatch(unicodedata.normalize("NFKC", text).strip().lower())
     years = float(match[1].replace(",", ".")) if match else 0
-    return f"{min(years, OLDEST):g}" if 0 < years <= 120 else None
+    return f"{years:g}" if 0 < years <= 120 else None
 
 
 def _level(column: str, text: str) -> str | None:

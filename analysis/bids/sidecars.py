@@ -5,13 +5,14 @@ from importlib.metadata import version
 from textwrap import fill
 from typing import Any
 
-from ..experiment.boards import Boards
-from ..experiment.journal import Event
-from ..experiment.plan import Plan
-from ..experiment.pose_log import DEVICES, PARTS
-from .bids_participants import OLDEST
+from ...experiment.boards import Boards
+from ...experiment.journal import Event
+from ...experiment.plan import Plan
+from ...experiment.pose_log import DEVICES, PARTS
 
 Json = dict[str, Any]
+
+OLDEST = 89  # BIDS caps ages here, as higher ones single people out.
 
 TASK = "prediction"
 

@@ -13,17 +13,18 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from ..experiment import journal
-from ..experiment.journal import Event, read_journal, trials_of
-from ..experiment.plan import Plan, read_plan
-from ..experiment.pose_log import COLUMNS, pose_file, read_poses
-from ..experiment.study import Study, new_folder, participant_key
-from ..stimuli.errors import UserError
-from ..stimuli.geometry import Floats
-from ..stimuli.progress import Track, untracked
-from . import bids_sidecars as sidecars
-from .bids_participants import demographics, labels_of
-from .trials import DISPLAYS, load_sessions, load_trials
+from ...experiment import journal
+from ...experiment.journal import Event, read_journal, trials_of
+from ...experiment.plan import Plan, read_plan
+from ...experiment.pose_log import COLUMNS, pose_file, read_poses
+from ...experiment.study import Study, new_folder, participant_key
+from ...stimuli.errors import UserError
+from ...stimuli.geometry import Floats
+from ...stimuli.progress import Track, untracked
+from ..form import demographics
+from ..trials import DISPLAYS, load_sessions, load_trials
+from . import sidecars
+from .labels import labels_of
 
 _GAP_SECONDS = 0.25  # Frames further apart than this have a pause between them.
 _NO_TRIAL = "without a completed test trial"
@@ -74,7 +75,7 @@ def export_bids(study: Study, out: Path, track: Track = untracked) -> Exported:
             forms.setdefault(session.participant, []).append({k: v for form in answers for k, v in form.items()})
         people = [
             {"participant_id": f"sub-{labels[name]}", "original_id": name, "simulated": display == "simulated"}
-            | demographics(name, forms[name])
+            | _capped(demographics(name, forms[name]))
             for name in sorted(forms, key=labels.__getitem__)
         ]
         _write_table(out / "participants.tsv", list(sidecars.PARTICIPANT_COLUMNS), people)
@@ -82,6 +83,10 @@ def export_bids(study: Study, out: Path, track: Track = untracked) -> Exported:
         (out / "README").write_bytes(sidecars.readme(display, origins, left_out).encode("utf-8"))
         _write_json(out / "dataset_description.json", sidecars.dataset_description(display, origins))
     return Exported(len(people), len(sessions), with_motion, display)
+
+
+def _capped(person: dict[str, str | None]) -> dict[str, str | None]:
+    return person | {"age": person["age"] and f"{min(float(person['age']), sidecars.OLDEST):g}"}
 
 
 def _choose(study: Study, sessions: list[_Session]) -> tuple[list[_Session], Counter[str]]:

@@ -1,0 +1,55 @@
+"""The sessions and trials that go into one analysis."""
+
+from collections import Counter
+from typing import NamedTuple
+
+import pandas as pd
+
+from ..experiment.study import Study
+from ..stimuli.errors import UserError
+from .trials import load_sessions, load_trials
+
+
+class Sample(NamedTuple):
+    """`left_out` counts the other trials by reason. `seen_before` is for `mark_trials`."""
+
+    trials: pd.DataFrame
+    sessions: pd.DataFrame
+    seen_before: pd.DataFrame | None
+    left_out: dict[str, int]
+    cautions: list[str]
+
+
+def load_sample(study: Study, display: str | None, pilots: bool, session: int | None, version: str | None) -> Sample:
+    if display == "all":
+        raise UserError("Response times from different displays cannot be pooled. Choose one display.")
+    trials = load_trials(study.folder, display=display, pilots=pilots)
+    left_out = Counter(trials.attrs.pop("left_out"))
+    for column, wanted in (("session", session), ("version", version)):
+        if wanted is not None:
+            others = trials[column] != wanted
+            left_out.update(f"of {column} {value}" for value in trials.loc[others, column])
+            trials = trials[~others]
+    if trials.empty:
+        reasons = "; ".join(f"{count} {reason}" for reason, count in left_out.items())
+        remedy = f"Left out: {reasons}. See `cubelab analyze --help`." if reasons else "Run or simulate participants."
+        raise UserError(f"{study.folder}: there are no trials to analyse. {remedy}")
+
+    sessions = load_sessions(study.folder).merge(trials[["participant", "session"]].drop_duplicates())
+    seen_before = None
+    if session is None and (trials["session"] > 1).any():
+        seen_before = load_trials(study.folder, display="all", pilots=True, excluded=True, every_attempt=True)
+    return Sample(trials, sessions, seen_before, dict(left_out), _cautions(sessions, session))
+
+
+def _cautions(sessions: pd.DataFrame, session: int | None) -> list[str]:
+    cautions = []
+    if len(versions := sorted(sessions["version"].unique())) > 1:
+        cautions.append(f"The versions {', '.join(versions)} of the study are pooled. The methods describe the first.")
+    if session and session > 1:
+        cautions.append(f"This is session {session} alone. Participants may have seen its scenarios before.")
+    if pilots := sessions["pilot"].sum():
+        cautions.append(f"Pilot sessions are included: {pilots} of {len(sessions)}.")
+    if unfinished := (~sessions["finished"]).sum():
+        cautions.append(f"Unfinished sessions are included: {unfinished} of {len(sessions)}.")
+    return cautions
