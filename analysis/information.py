@@ -52,13 +52,13 @@ def column_information(columns: pd.DataFrame, smoothing: float = 1.0, leave_out:
     return table.join(sums).assign(**{f"posterior_{cue}": posteriors[cue] for cue in CUES})
 
 
-def singling_out(information: pd.DataFrame, alike_within: float = 10.0) -> pd.DataFrame:
+def singling_out(information: pd.DataFrame) -> pd.DataFrame:
     """For each action, how much of a chain is seen, in percent, when each kind of relation first singles it out.
 
     `seen_T` is a mean over scenarios, in which one that is never singled out counts as 100. `column_T` is the mean
-    column of the others, and `reached_T` their percentage. An action is informationally `indifferent` if the three
-    kinds lie within `alike_within` points, which is about one column of the paper's chains, and otherwise
-    `different`. If no kind singles out even half of its scenarios, it is `neither`.
+    column of the others, and `reached_T` their percentage. The paper calls the half of its actions whose three
+    kinds agree informationally `indifferent`, and the others `different`. Means never agree exactly, so here the line
+    is the median `spread` between the kinds. An action is `neither` if no kind singles out even half of its scenarios.
     """
     scenarios = information.groupby("scenario").agg(action=("action", "first"), columns=("columns", "first"))
     for cue in CUES:
@@ -68,9 +68,9 @@ def singling_out(information: pd.DataFrame, alike_within: float = 10.0) -> pd.Da
         scenarios[f"seen_{cue}"] = (100 * first / scenarios["columns"]).fillna(100.0)
     table = scenarios.groupby("action").mean()
     seen, reached = table.filter(like="seen_"), table.filter(like="reached_")
-    alike = seen.max(axis=1) - seen.min(axis=1) <= alike_within
-    kind = np.select([reached.max(axis=1) < 50, alike], ["neither", "indifferent"], "different")
-    return table.assign(informationally=kind).reset_index()
+    spread, neither = (seen.max(axis=1) - seen.min(axis=1)).round(9), reached.max(axis=1) < 50
+    kind = np.select([neither, spread <= spread[~neither].median()], ["neither", "indifferent"], "different")
+    return table.assign(spread=spread, informationally=kind).reset_index()
 
 
 def _posterior(table: pd.DataFrame, kinds: list[str], smoothing: float, leave_out: bool) -> Floats:

@@ -32,7 +32,9 @@ with tempfile.TemporaryDirectory() as folder:
     timed("export", "study", "tracks", "--format", "tracks")
     timed("init", "copy", "--empty")
     timed("import", "copy", "tracks", "--labels", "tracks/labels.csv")
-    timed("simulate", "study", "--participants", "49")
-    subprocess.run([sys.executable, "-c", LOAD], check=True)
+    for participants in ("49", "490"):
+        timed("simulate", "study", "--participants", participants)
+        subprocess.run([sys.executable, "-c", LOAD], check=True)
+        timed("analyze", "study")
     timed("demo")
     os.chdir(Path(folder).parent)

@@ -23,6 +23,11 @@ def outside_data(name):
 
 
 @pytest.fixture(scope="session")
+def outside():
+    return outside_data
+
+
+@pytest.fixture(scope="session")
 def sample_tracks():
     """Ten synthetic demonstrations from an independent generator, with labels.csv and truth.csv."""
     return outside_data("tracks")

@@ -28,6 +28,9 @@ _HEADINGS = {
     "bic": "BIC",
     "aic": "AIC",
     "delta_bic": "ΔBIC",
+    "seen_T": "Touch %",
+    "seen_S": "Static %",
+    "seen_D": "Dynamic %",
     "stamped": "Own timestamp %",
     "with_drops": "Trials with drops",
     "frame_timing": "Onsets from",
@@ -36,7 +39,9 @@ _HEADINGS = {
 }
 _SYMBOLS = ("n", "p", "t", "d", "df", "df1", "df2", "F", "paper", "esec", "early", "hmm")
 _P = ("p", "p_holm", "p_corrected", "mauchly_p")
-_DECIMALS = dict.fromkeys(("df", "df1", "df2", "mauchly_df", "presses", "participants", "observations"), 0)
+_DECIMALS: dict[str, int] = dict.fromkeys(
+    ("df", "df1", "df2", "mauchly_df", "presses", "participants", "observations"), 0
+)
 _DECIMALS |= dict.fromkeys(("t", "d", "F", "rho", "epsilon", "response_time", "mauchly_chi2", "worst_check_ms"), 2)
 _DECIMALS |= dict.fromkeys(("partial_eta_squared", "mcfadden_r2", "mauchly_w"), 3)
 

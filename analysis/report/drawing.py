@@ -22,7 +22,7 @@ def action_rows(results: Results, name: str) -> pd.DataFrame:
 
 def labels(results: Results, actions: "pd.Series | pd.Index", width: int = 11) -> list[str]:
     known = results.study.settings.actions | {ALL: "All actions"}
-    return [fill(known.get(action, action), width) for action in actions]
+    return [fill(known.get(action) or action, width) for action in actions]
 
 
 def width_for(actions: int) -> float:

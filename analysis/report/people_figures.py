@@ -19,7 +19,7 @@ def people_and_machine(results: Results) -> Figure | None:
     axes.bar(places - 0.2, tests["people"].fillna(0), 0.4, yerr=error, color=PEOPLE, label="People")
     name = results.study.settings.analysis.machine
     axes.bar(places + 0.2, tests["machine"].fillna(0), 0.4, color=MACHINE, label=f"Machine ({name})")
-    tops = np.fmax(tests["people"] + error, tests["machine"]).fillna(0)
+    tops = np.nan_to_num(np.fmax(tests["people"] + error, tests["machine"]))
     for place, top, t, p in zip(places, tops, tests["t"], tests["p_holm"], strict=True):
         text = "no test" if pd.isna(t) else f"t = {cell(t)}\n{p_is(p)}"
         axes.annotate(text, (place, top), (0, 3), textcoords="offset points", ha="center", va="bottom", fontsize=8)

@@ -34,7 +34,7 @@ def beside_the_paper(results: Results) -> pd.DataFrame:
         rows += [("Machine's power, %", "45.6", cell(machine[ALL]))]
         rows += [("Machine's power over actions", "14.3 to 62.5", _range(machine.drop(ALL)))]
     rows += [
-        (f"Columns that people saw of {labels.get(action, action)}, %", str(seen), cell(100 - each[action]))
+        (f"Columns seen, %: {labels.get(action, action)}", str(seen), cell(100 - each[action]))
         for action, seen in _COLUMNS_SEEN.items()
         if action in each
     ]
@@ -58,4 +58,4 @@ def _correlation(rho: float, p: float) -> str:
 
 
 def _effect(ratio: float, df1: float, df2: float, eta: float) -> str:
-    return _MISSING if pd.isna(ratio) else f"F({df1:.2f}, {df2:.2f}) = {ratio:.2f}, partial η² = {eta:.3f}"
+    return _MISSING if pd.isna(ratio) else f"F({df1:.2f}, {df2:.2f}) = {ratio:.2f}, ηp² = {eta:.3f}"

@@ -32,7 +32,7 @@ def repeated_anova(data: pd.DataFrame, value: str, within: Sequence[str], subjec
     """
     means = data.groupby([subject, *within])[value].mean().unstack(list(within))
     levels = {factor: sorted(data[factor].unique()) for factor in within}
-    cells = pd.DataFrame(means).reindex(columns=pd.MultiIndex.from_product(list(levels.values()), names=within))
+    cells = pd.DataFrame(means).reindex(columns=pd.MultiIndex.from_product(list(levels.values()), names=list(within)))
     whole = cells.dropna()
     notes = [_empty_cells(cells)] if len(whole) < len(cells) else []
     effects = [[within[0]], [within[1]], list(within)]
@@ -68,7 +68,7 @@ def _effect(result: Any, subjects: int, contrasts: int) -> dict[str, Any]:
 
 def _empty_cells(cells: pd.DataFrame) -> str:
     empty = cells.isna()
-    first = empty[empty.any(axis=1)].idxmax(axis=1)
+    first: Any = empty[empty.any(axis=1)].idxmax(axis=1)
     named = [
         f"{subject} ({', '.join(f'{factor} {level}' for factor, level in zip(cells.columns.names, cell, strict=True))})"
         for subject, cell in first.head(_MOST_NAMED).items()

@@ -32,7 +32,7 @@ def compare_with_machine(trials: pd.DataFrame, answers: pd.DataFrame) -> pd.Data
     """
     people, machine = _means(trials, answers)
     rows = []
-    for action in people:
+    for action in people.columns:
         row = {"action": action, "people": people[action].mean(), "machine": machine[action]}
         row |= t_test(people[action] - machine[action])
         rows.append(row | {"note": _NO_MACHINE} if np.isnan(machine[action]) else row)
@@ -104,7 +104,7 @@ def _resampled(count: int, rng: np.random.Generator) -> Floats:
     """How often each of so many is drawn in each resample. The first row is the sample itself."""
     if not count:
         return np.zeros((1 + RESAMPLES, 0))
-    return np.vstack([np.ones(count), rng.multinomial(count, np.full(count, 1 / count), RESAMPLES)])
+    return np.vstack([np.ones(count), rng.multinomial(count, np.full(count, 1 / count), RESAMPLES)], dtype=float)
 
 
 def _interval(draws: Floats, participants: int, scenarios: int) -> dict[str, Any]:

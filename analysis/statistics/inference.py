@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pingouin
 from scipy import stats
-from statsmodels.stats.multitest import multipletests
 
 ALL = "all actions"
 T_TEST = ["n", "difference", "low", "high", "t", "df", "p", "d"]
@@ -35,7 +35,7 @@ def with_holm(table: pd.DataFrame) -> pd.DataFrame:
     """`p_holm` beside `p`, corrected over the single actions that have a test."""
     family, corrected = (table["p"].notna() & (table["action"] != ALL)).to_numpy(), np.full(len(table), np.nan)
     if family.any():
-        corrected[family] = multipletests(table.loc[family, "p"], method="holm")[1]
+        corrected[family] = pingouin.multicomp(table["p"].to_numpy(float)[family], method="holm")[1]
     table.insert(list(table.columns).index("p") + 1, "p_holm", corrected)
     return table
 

@@ -20,7 +20,7 @@ def predictors_table(trials: pd.DataFrame, answers: pd.DataFrame, failed: Mappin
     `undecided` is the percentage answered only at the end, with power 0. `failed` says why a predictor is missing.
     """
     people = by_participant(trials)[["accuracy", "power", "spared"]].mean()
-    rows: list[dict[str, Any]] = [{"predictor": PEOPLE, **people.to_dict()}]
+    rows: list[dict[Any, Any]] = [{"predictor": PEOPLE, **people.to_dict()}]
     for name, own in answers[answers["scenario"].isin(trials["scenario"].unique())].groupby("predictor", sort=False):
         right = machine_power(own)
         row = {"predictor": name, "accuracy": 100 * len(right) / len(own), "undecided": 100 * (~own["decided"]).mean()}

@@ -45,8 +45,8 @@ def settings_with(**sections):
     return Settings.model_validate(values)
 
 
-def tiny_study(folder, tests=2, duration=1.0, **sections):
-    """Two actions, each with one example and that many test trials, and short waits."""
+def tiny_study(folder, tests=2, duration=1.0, longer_by=0.0, **sections):
+    """Two actions, each with one example and that many test trials, and short waits. Each take is `longer_by`."""
     quick = {
         "actions": {"push": "Push", "lay": "Lay"},
         "timing": {"gap": 0.2, "goodbye": 0.05},
@@ -56,7 +56,8 @@ def tiny_study(folder, tests=2, duration=1.0, **sections):
         quick[key] = quick[key] | value if key in ("timing", "equipment") else value
     with new_study(folder, settings_with(**quick)) as study:
         names = [(f"{action}{n}", action) for action in study.settings.actions for n in range(tests + 1)]
-        study.add([NewScenario(*name, scenario_bytes(tiny_scenario(i, duration))) for i, name in enumerate(names)])
+        takes = [tiny_scenario(number, duration + number * longer_by) for number in range(len(names))]
+        study.add([NewScenario(*name, scenario_bytes(take)) for name, take in zip(names, takes, strict=True)])
     return study
 
 

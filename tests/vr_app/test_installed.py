@@ -52,7 +52,8 @@ def test_the_demo_runs_from_the_wheel_without_a_screen(installed, tmp_path):
 
     trials = load_trials(tmp_path / "cubelab-demo")
     assert len(trials) == 900 and set(trials.groupby(["participant", "action"]).size()) == {30}
-    assert "3 simulated participants on generated scenarios" in said and "--display desktop" in said
+    assert "simulated participants and generated scenarios" in said and "--display desktop" in said
+    assert "3 simulated participants named" in (tmp_path / "cubelab-demo/results/report.html").read_text("utf-8")
     for action in ACTIONS:
         (row,) = (line.split("│") for line in said.splitlines() if f"│ {action} " in line)
         in_time = trials[(trials.action == action) & ~trials.timed_out]

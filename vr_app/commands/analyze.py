@@ -13,7 +13,8 @@ def analyze_study(
 ) -> None:
     results = analyze(folder, display=display, pilots=pilots, session=session, version=version, track=track)
     report, tables = save_results(results, track), results.tables
-    people = counted(tables["actions"]["participants"].iloc[-1], "participant")
+    kind = "simulated participant" if results.plan.display == "simulated" else "participant"
+    people = counted(tables["actions"]["participants"].iloc[-1], kind)
     for title, name, columns in (
         (people, "actions", ["action", "trials", "accuracy", "response_time", "power", "spared"]),
         ("People and machines", "predictors", ["predictor", "accuracy", "power", "spared", "undecided"]),
