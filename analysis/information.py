@@ -44,7 +44,8 @@ def column_information(columns: pd.DataFrame, smoothing: float = 1.0, leave_out:
     leave_out: a scenario is no evidence for itself, or every wobble would single its action out.
     """
     table = columns.sort_values(["scenario", "column"], ignore_index=True)
-    codes = dict(zip(CUES, ([kind] for kind in KINDS), strict=True)) | {"Overall": list(KINDS)}
+    codes: dict[str, list[str]] = dict(zip(CUES, ([kind] for kind in KINDS), strict=True))
+    codes["Overall"] = list(KINDS)
     posteriors = {name: _posterior(table, kinds, smoothing, leave_out) for name, kinds in codes.items()}
     bits = {name: np.log2(posterior * table["action"].nunique()).round(12) for name, posterior in posteriors.items()}
     table = table.assign(**{model: sum(bits[part] for part in model.split("+")) for model in MODELS})
