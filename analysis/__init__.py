@@ -1,7 +1,8 @@
 """Trials, event chains, machine prediction and the report. Each name loads its libraries when it is first used."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from .lazy import lazy_names
 
 if TYPE_CHECKING:
     from .esec import event_chain, predictive_power, similarity
@@ -35,13 +36,7 @@ _MODULES = {
     "report": ("draw_figures", "save_results"),
     "trials": ("load_poses", "load_sessions", "load_trials"),
 }
-
-
-def __getattr__(name: str) -> Any:
-    for module, names in _MODULES.items():
-        if name in names:
-            return getattr(import_module(f"{__name__}.{module}"), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+__getattr__ = lazy_names(__name__, _MODULES)
 
 
 def __dir__() -> list[str]:

@@ -17,6 +17,7 @@ from .esec import KINDS, Chain, Thresholds
 CUES = {"T": "touch", "S": "static", "D": "dynamic"}
 MODELS = ("T", "S", "D", "T+S", "T+D", "S+D", "T+S+D", "Overall")
 SINGLED_OUT = 0.9
+_ALIKE_WITHIN = 20  # points of a chain, or about two columns of the paper's
 
 
 def chain_columns(
@@ -40,6 +41,7 @@ def chain_columns(
 def column_information(columns: pd.DataFrame, smoothing: float = 1.0, leave_out: bool = True) -> pd.DataFrame:
     """The columns with each model's bits, such as `T+S`, their running sum `sum_T+S`, and `posterior_T`, `_S`, `_D`.
 
+    `ceiling` is the posterior of a code that all chains of the action have, and no other.
     smoothing: so many imagined chains have every code, and belong to all actions alike.
     leave_out: a scenario is no evidence for itself, or every wobble would single its action out.
     """
@@ -50,6 +52,8 @@ def column_information(columns: pd.DataFrame, smoothing: float = 1.0, leave_out:
     bits = {name: np.log2(posterior * table["action"].nunique()).round(12) for name, posterior in posteriors.items()}
     table = table.assign(**{model: sum(bits[part] for part in model.split("+")) for model in MODELS})
     sums = table.groupby("scenario")[list(MODELS)].cumsum().add_prefix("sum_")
+    chains = table.groupby("action")["scenario"].nunique()
+    table["ceiling"] = (chains.mean() + smoothing / len(chains)) / (chains.mean() + smoothing)
     return table.join(sums).assign(**{f"posterior_{cue}": posteriors[cue] for cue in CUES})
 
 
@@ -57,9 +61,9 @@ def singling_out(information: pd.DataFrame) -> pd.DataFrame:
     """For each action, how much of a chain is seen, in percent, when each kind of relation first singles it out.
 
     `seen_T` is a mean over scenarios, in which one that is never singled out counts as 100. `column_T` is the mean
-    column of the others, and `reached_T` their percentage. The paper calls the half of its actions whose three
-    kinds agree informationally `indifferent`, and the others `different`. Means never agree exactly, so here the line
-    is the median `spread` between the kinds. An action is `neither` if no kind singles out even half of its scenarios.
+    column of the others, and `reached_T` their percentage. An action is informationally `indifferent` if the
+    kinds' `spread` is at most 20 points and each reaches at least half as many scenarios as the best. Otherwise it is
+    `different`, or `neither` if no kind singles out even half of its scenarios.
     """
     scenarios = information.groupby("scenario").agg(action=("action", "first"), columns=("columns", "first"))
     for cue in CUES:
@@ -70,8 +74,12 @@ def singling_out(information: pd.DataFrame) -> pd.DataFrame:
     table = scenarios.groupby("action").mean()
     seen, reached = table.filter(like="seen_"), table.filter(like="reached_")
     spread, neither = (seen.max(axis=1) - seen.min(axis=1)).round(9), reached.max(axis=1) < 50
-    kind = np.select([neither, spread <= spread[~neither].median()], ["neither", "indifferent"], "different")
-    return table.assign(spread=spread, informationally=kind).reset_index()
+    alike = (spread <= _ALIKE_WITHIN) & (2 * reached.min(axis=1) >= reached.max(axis=1))
+    kind = np.select([neither, alike], ["neither", "indifferent"], "different")
+    beyond = information.groupby("action")["ceiling"].max() < SINGLED_OUT
+    note = np.where(beyond, f"With so few scenarios, not even a unique code gives a probability of {SINGLED_OUT}.", "")
+    table[beyond] = np.nan
+    return table.assign(spread=spread.mask(beyond), informationally=kind, note=note).reset_index()
 
 
 def _posterior(table: pd.DataFrame, kinds: list[str], smoothing: float, leave_out: bool) -> Floats:

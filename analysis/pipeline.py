@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from ..experiment.plan import Plan, read_plan
+from ..experiment.plan import Plan
 from ..experiment.study import Study, open_study
 from ..stimuli.errors import UserError
 from ..stimuli.progress import Track, untracked
@@ -22,7 +22,7 @@ Tables = dict[str, pd.DataFrame]
 
 @dataclass(frozen=True, eq=False)
 class Results:
-    """`tables` are named as their CSV files. `plan` is the first session's, and `sessions` are those analysed."""
+    """`tables` are named as their CSV files. `plan` is that of one of the `sessions`, of the commonest version."""
 
     study: Study
     tables: Tables
@@ -57,37 +57,36 @@ def analyze(
     """
     opened = open_study(study)
     sample = load_sample(opened, display, pilots, session, version)
-    shown = sample.trials.groupby("scenario")["scenario_hash"].unique()
-    require_as_shown(opened, {str(name): set(hashes) for name, hashes in shown.items()})
-    actions = _actions(opened, sample.trials)
-
-    # Who counts does not depend on power, and the machines need their accuracy before there are chains.
-    counted = steps.counted(steps.mark_trials(sample.trials.assign(power=0.0, spared=0.0), sample.seen_before))
-    if counted.empty:
+    actions = _actions(opened, sample)
+    trials = steps.mark_trials(sample.trials, sample.seen_before)
+    if (counted := steps.counted(trials)).empty:
         raise UserError(f"{study}: every trial timed out or had been seen before, so there is nothing to analyse.")
     accuracy = 100 * counted.groupby("participant")["correct"].mean().mean()
     machines = run_machines(opened, actions, accuracy, track)
     chains = {take.scenario: take.chain for take in machines.takes}
-    trials = steps.mark_trials(with_power(sample.trials, study, chains), sample.seen_before)
-    tables = _tables(opened, sample, trials, machines, track)
+    tables = _tables(opened, sample, with_power(trials, study, chains), machines, track)
 
-    first = sample.sessions.iloc[0]
-    plan = read_plan(opened.session_of(first["participant"], int(first["session"])))
+    cautions = sample.cautions
+    if lost := sorted(set(trials["participant"].unique()) - set(tables["participants"]["participant"])):
+        cautions = [*cautions, f"No trial counts of {', '.join(lost)}. See what was left out."]
     generated = sum(take.generated for take in machines.takes)
-    return Results(opened, tables, chains, sample.sessions, plan, generated, sample.cautions)
+    return Results(opened, tables, chains, sample.sessions, sample.plans[0], generated, cautions)
 
 
-def _actions(study: Study, trials: pd.DataFrame) -> dict[str, str]:
-    """The scenarios to learn from: all in use, unless people saw others, or saw them under other names."""
-    shown = trials[["scenario", "action"]].drop_duplicates().sort_values("scenario")
-    if twice := list(shown.loc[shown["scenario"].duplicated(), "scenario"]):
-        raise UserError(
-            f"{study.folder}: {twice[0]} was shown as two different actions. "
-            "Analyse one version of the study at a time, with --study-version."
-        )
-    actions = dict(zip(shown["scenario"], shown["action"], strict=True))
-    in_use = {entry.scenario: entry.action for entry in study.in_use()}
-    return in_use if actions.items() <= in_use.items() else actions
+def _actions(study: Study, sample: Sample) -> dict[str, str]:
+    """The sessions' own scenarios under the names that they had then, whatever the catalog says now."""
+    planned = [(name, item.action, item.sha256) for plan in sample.plans for name, item in plan.scenarios.items()]
+    shown = sample.trials[["scenario", "action", "scenario_hash"]].drop_duplicates()
+    actions, hashes = {}, {}
+    for name, action, logged in [*planned, *shown.itertuples(index=False)]:
+        if actions.setdefault(name, action) != action:
+            raise UserError(
+                f"{study.folder}: {name} was shown as two different actions. "
+                "Analyse one version of the study at a time, with --study-version."
+            )
+        hashes.setdefault(name, set()).add(logged)
+    require_as_shown(study, hashes)
+    return actions
 
 
 def _tables(study: Study, sample: Sample, trials: pd.DataFrame, machines: Machines, track: Track) -> Tables:
@@ -131,6 +130,8 @@ def _against_machines(counted: pd.DataFrame, answers: pd.DataFrame, singled: pd.
     each = {str(name): own for name, own in answers.groupby("predictor", sort=False)}
     if machine not in each:
         return {}
+    if not (own := each[machine])["decided"].all():
+        each[f"{machine}, if decided"] = own[own["decided"]]
     tests = {name: steps.compare_with_machine(counted, own) for name, own in each.items()}
     paired = {name: steps.compare_by_scenario(counted, own) for name, own in each.items()}
     return {

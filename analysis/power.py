@@ -27,6 +27,7 @@ def with_power(trials: pd.DataFrame, study: str | Path, chains: Mapping[str, Cha
     for name, rows in groups.items():
         column[rows], columns[rows] = chains[str(name)].column_at(times[rows]), len(chains[str(name)])
     counts = trials["correct"] & ~trials["timed_out"] & ~trials["repeat"] & (trials["status"] == "completed")
+    counts &= trials.get("left_out", "") == ""  # from `mark_trials`, which also knows of earlier sessions
     return trials.assign(
         column=column,
         columns=columns,

@@ -5,16 +5,21 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from ..experiment.plan import Plan, read_plan
 from ..experiment.study import Study
 from ..stimuli.errors import UserError
 from .trials import load_sessions, load_trials
 
 
 class Sample(NamedTuple):
-    """`left_out` counts the other trials by reason. `seen_before` is for `mark_trials`."""
+    """`left_out` counts the other trials by reason. `seen_before` is for `mark_trials`.
+
+    `plans` has one session's of each version of the study, the commonest first.
+    """
 
     trials: pd.DataFrame
     sessions: pd.DataFrame
+    plans: list[Plan]
     seen_before: pd.DataFrame | None
     left_out: dict[str, int]
     cautions: list[str]
@@ -39,17 +44,19 @@ def load_sample(study: Study, display: str | None, pilots: bool, session: int | 
     seen_before = None
     if session is None and (trials["session"] > 1).any():
         seen_before = load_trials(study.folder, display="all", pilots=True, excluded=True, every_attempt=True)
-    return Sample(trials, sessions, seen_before, dict(left_out), _cautions(sessions, session))
+    versions = sorted((own for _, own in sessions.groupby("version")), key=len, reverse=True)
+    plans = [read_plan(study.session_of(own["participant"].iloc[0], own["session"].iloc[0])) for own in versions]
+    return Sample(trials, sessions, plans, seen_before, dict(left_out), _cautions(sessions, session))
 
 
 def _cautions(sessions: pd.DataFrame, session: int | None) -> list[str]:
     cautions = []
     if len(versions := sorted(sessions["version"].unique())) > 1:
-        cautions.append(f"The versions {', '.join(versions)} of the study are pooled. The methods describe the first.")
+        cautions.append(f"The versions {', '.join(versions)} of the study are pooled. The methods give the commonest.")
     if session and session > 1:
         cautions.append(f"This is session {session} alone. Participants may have seen its scenarios before.")
     if pilots := sessions["pilot"].sum():
         cautions.append(f"Pilot sessions are included: {pilots} of {len(sessions)}.")
     if unfinished := (~sessions["finished"]).sum():
-        cautions.append(f"Unfinished sessions are included: {unfinished} of {len(sessions)}.")
+        cautions.append(f"Sessions that are unfinished: {unfinished} of {len(sessions)}.")
     return cautions

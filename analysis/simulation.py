@@ -92,7 +92,7 @@ class Sitting:
             elif mode.state == "watch":
                 assert mode.trial and mode.schedule.announced
                 answer = observer.answer(mode.schedule.announced, mode.schedule.testing)
-                self._step(max(answer.response_time, timing.double_press + 0.01), press=True)
+                self._step(max(answer.response_time + 1e-6, timing.double_press + 0.01), press=True)
                 self._step(
                     answer.choice_time + timing.double_press,
                     True,

@@ -116,8 +116,8 @@ esec:
   hold: 0.2
 
 # For `cubelab analyze`.
-#   machine: the predictor that people are compared with; paper, esec, early or hmm.
-#   other_machines: those under which the report checks who is ahead. hmm takes a minute more, and needs its extra.
+#   machine: the predictor that people are compared with; paper, esec, early, hmm or qsr.
+#   other_machines: those under which the report checks who is ahead. hmm and qsr take minutes, and need extras.
 #   motor_lag: the least seconds from a change in the scene to a press that it causes.
 analysis:
   machine: paper

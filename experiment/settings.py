@@ -41,7 +41,9 @@ def _samples(count: int) -> int:
 Text = Annotated[str, AfterValidator(_text)]
 Message = Annotated[Text, AfterValidator(_message)]
 Name = Annotated[Text, AfterValidator(_name)]
-PredictorName = Annotated[Literal["paper", "esec", "hmm", "early"], BeforeValidator(lambda name: str(name).lower())]
+PredictorName = Annotated[
+    Literal["paper", "esec", "hmm", "early", "qsr"], BeforeValidator(lambda name: str(name).lower())
+]
 
 
 class Section(BaseModel):

@@ -10,6 +10,9 @@ from typing import Annotated
 
 import typer
 
+from . import cli_models
+from .cli_models import AsJson
+
 app = typer.Typer(
     help="Action-prediction experiments in VR.",
     no_args_is_help=True,
@@ -17,6 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.add_typer(cli_models.app, name="model")
 
 
 class DisplayName(StrEnum):
@@ -36,6 +40,7 @@ class ModelName(StrEnum):
     esec = "esec"
     hmm = "hmm"
     early = "early"
+    qsr = "qsr"
 
 
 class Shown(StrEnum):
@@ -56,7 +61,6 @@ StudyFolder = Annotated[Path, typer.Argument(metavar="STUDY", help="The study's 
 DisplayOption = Annotated[
     DisplayName, typer.Option(case_sensitive=False, help="A headset, or a window with mouse and keys.")
 ]
-AsJson = Annotated[bool, typer.Option("--json", help="One JSON object a line.")]
 Seed = Annotated[int | None, typer.Option(min=0, help="Fixes the generated scenarios and the trial orders.")]
 
 

@@ -9,7 +9,7 @@ from ..esec import KINDS, Thresholds
 from .interface import Predictor
 
 # A model's module has its name, and its class has that name with a capital.
-MODELS = ("paper", "esec", "hmm", "early")
+MODELS = ("paper", "esec", "hmm", "early", "qsr")
 _ON_CHAINS = ("paper", "esec")
 
 

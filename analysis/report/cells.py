@@ -37,19 +37,18 @@ _HEADINGS = {
     "longest_poll_ms": "Longest poll ms",
     "worst_check_ms": "Worst check ms",
 }
-_SYMBOLS = ("n", "p", "t", "d", "df", "df1", "df2", "F", "paper", "esec", "early", "hmm")
+_SYMBOLS = ("n", "p", "t", "d", "df", "df1", "df2", "F", "paper", "esec", "early", "hmm", "qsr")
 _P = ("p", "p_holm", "p_corrected", "mauchly_p")
-_DECIMALS: dict[str, int] = dict.fromkeys(
-    ("df", "df1", "df2", "mauchly_df", "presses", "participants", "observations"), 0
-)
+_DECIMALS: dict[str, int] = dict.fromkeys(("df", "df1", "df2", "mauchly_df", "presses", "observations"), 0)
 _DECIMALS |= dict.fromkeys(("t", "d", "F", "rho", "epsilon", "response_time", "mauchly_chi2", "worst_check_ms"), 2)
+_DECIMALS["participants"] = 0
 _DECIMALS |= dict.fromkeys(("partial_eta_squared", "mcfadden_r2", "mauchly_w"), 3)
 
 
 def heading(column: str) -> str:
     if column.endswith("_sd"):
         return "SD"
-    return _HEADINGS.get(column, column if column in _SYMBOLS else column.replace("_", " ").capitalize())
+    return _HEADINGS.get(column, column if column.split(",")[0] in _SYMBOLS else column.replace("_", " ").capitalize())
 
 
 def cell(value: Any, column: str = "") -> str:

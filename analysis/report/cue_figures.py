@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from ..information import CUES
 from ..pipeline import Results
 from .cells import in_boards_order, p_is
-from .drawing import CUE_COLOURS, MACHINE, PEOPLE, action_rows, labels, width_for
+from .drawing import CUE_COLOURS, MACHINE, PEOPLE, action_rows, labels, name_actions, width_for
 
 _NEARLY_AS_GOOD = 2  # in BIC
 
@@ -36,8 +36,8 @@ def singling_out(results: Results) -> Figure:
     axes, width = figure.subplots(), 0.8 / len(bars)
     for number, (name, (seen, colour)) in enumerate(bars.items()):
         axes.bar(places + (number + 0.5) * width - 0.4, seen.reindex(table.index), width, color=colour, label=name)
-    marks = table["informationally"].map({"indifferent": "\n(=)", "different": "\n(≠)", "neither": ""})
-    axes.set_xticks(places, [name + mark for name, mark in zip(labels(results, table.index), marks, strict=True)])
+    marks = table["informationally"].map({"indifferent": " (=)", "different": " (≠)", "neither": ""})
+    name_actions(axes, [name + mark for name, mark in zip(labels(results, table.index), marks, strict=True)])
     axes.set(ylabel="Columns seen (%)", ylim=(0, 100))
     figure.legend(loc="outside upper left", ncols=5, columnspacing=1, handlelength=1.2)
     return figure
@@ -58,7 +58,7 @@ def _grid(results: Results, table: pd.DataFrame) -> Figure | None:
         text = "no fit" if pd.isna(bic) else f"BIC {bic:.0f}" if pd.isna(line) else f"{line}\nBIC {bic:.0f}"
         axes.text(column + 0.5, row + 0.5, text, ha="center", va="center", fontsize=8)
     axes.set_xticks(np.arange(len(models)) + 0.5, list(models))
-    axes.set_yticks(np.arange(len(actions)) + 0.5, labels(results, pd.Index(actions), 24))
+    axes.set_yticks(np.arange(len(actions)) + 0.5, labels(results, pd.Index(actions)))
     axes.set(ylim=(len(actions), 0), frame_on=False)
     axes.tick_params(length=0, labeltop=True, labelbottom=False)
     return figure

@@ -1,5 +1,7 @@
 """People against the machine (Fig. 4), their learning and their confusions."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
@@ -8,7 +10,7 @@ from matplotlib.ticker import MaxNLocator
 from ..pipeline import Results
 from ..statistics.inference import ALL
 from .cells import cell, p_is
-from .drawing import MACHINE, PEOPLE, action_rows, labels, width_for
+from .drawing import MACHINE, PEOPLE, action_rows, labels, name_actions, width_for
 
 
 def people_and_machine(results: Results) -> Figure | None:
@@ -20,11 +22,12 @@ def people_and_machine(results: Results) -> Figure | None:
     name = results.study.settings.analysis.machine
     axes.bar(places + 0.2, tests["machine"].fillna(0), 0.4, color=MACHINE, label=f"Machine ({name})")
     tops = np.nan_to_num(np.fmax(tests["people"] + error, tests["machine"]))
+    style: dict[str, Any] = {"fontsize": 7, "rotation": 90} if len(tests) > 12 else {"fontsize": 8}
     for place, top, t, p in zip(places, tops, tests["t"], tests["p_holm"], strict=True):
         text = "no test" if pd.isna(t) else f"t = {cell(t)}\n{p_is(p)}"
-        axes.annotate(text, (place, top), (0, 3), textcoords="offset points", ha="center", va="bottom", fontsize=8)
-    axes.set_xticks(places, labels(results, tests["action"]))
-    axes.set(ylabel="Predictive power (%)", ylim=(0, max(tops.max(), 10) * 1.15))
+        axes.annotate(text, (place, top), (0, 3), textcoords="offset points", ha="center", va="bottom", **style)
+    name_actions(axes, labels(results, tests["action"]))
+    axes.set(ylabel="Predictive power (%)", ylim=(0, max(tops.max(), 10) * (1.3 if len(tests) > 12 else 1.15)))
     figure.legend(loc="outside upper left", ncols=2)
     return figure
 
@@ -58,7 +61,7 @@ def confusions(results: Results) -> Figure:
         if share:
             text, colour = cell(share) if share >= 0.05 else "< 0.1", "white" if share > 50 else "black"
             axes.text(column + 0.5, row + 0.5, text, ha="center", va="center", fontsize=8, color=colour)
-    names = labels(results, shares.columns, 24)
+    names = labels(results, shares.columns)
     axes.set_xticks(np.arange(len(names)) + 0.5, names, rotation=40, ha="right", rotation_mode="anchor")
     axes.set_yticks(np.arange(len(shown)) + 0.5, names[: len(shown)])
     axes.set(xlabel="Answer (% of the action's trials)", ylabel="Action shown", ylim=(len(shown), 0), frame_on=False)

@@ -19,11 +19,10 @@ def beside_the_paper(results: Results) -> pd.DataFrame:
     tables, labels = results.tables, results.study.settings.actions
     actions, trials = tables["actions"].set_index("action"), tables["trials"]
     overall, each = actions.loc[ALL].to_dict(), actions.drop(ALL)["power"]
-    kept = trials[~trials["outlier"]]
     rows = [
         ("Participants", "49", cell(overall["participants"])),
         ("Left out for their errors", "1", cell(int(tables["participants"]["outlier"].sum()))),
-        ("Time-outs", "13 of 14,700", f"{kept['timed_out'].sum():,} of {len(kept):,}"),
+        ("Time-outs", "13 of 14,700", f"{trials['timed_out'].sum():,} of {len(trials):,}"),
         ("People's accuracy, % (SD)", "97.6 (1.8)", f"{cell(overall['accuracy'])} ({cell(overall['accuracy_sd'])})"),
         ("People's power, % (SD)", "37.0 (3.4)", f"{cell(overall['power'])} ({cell(overall['power_sd'])})"),
         ("People's power over actions", "6.2 to 58.3", _range(each)),

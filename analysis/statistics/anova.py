@@ -39,8 +39,8 @@ def repeated_anova(data: pd.DataFrame, value: str, within: Sequence[str], subjec
     rows: list[dict[str, Any]] = [{"effect": " x ".join(effect), "n": len(whole)} for effect in effects]
     if single := [factor for factor in within if len(levels[factor]) < 2]:
         notes.append(f"The ANOVA needs two levels of {single[0]} or more.")
-    elif len(whole) < 2:
-        notes.append("The ANOVA needs at least two participants with a value in every cell.")
+    elif len(whole) < 3:
+        notes.append("The ANOVA needs at least three participants with a value in every cell.")
     else:
         long = whole.melt(ignore_index=False, value_name=value).reset_index()
         with np.errstate(all="ignore"):

@@ -13,7 +13,7 @@ from scipy.stats import chi2
 
 from ...stimuli.geometry import Floats
 from ..information import MODELS
-from .inference import table_of
+from .inference import ALL, table_of
 from .regression import TERMS, Fit, NoFit, criteria, cue_terms, fit_chances, independent, ranked, require_presses
 
 ENTER, REMOVE = 0.05, 0.10  # p of the likelihood ratio
@@ -38,8 +38,9 @@ def cue_models(trials: pd.DataFrame, information: pd.DataFrame) -> pd.DataFrame:
                 found = {"note": str(reason)}
             rows.append({"action": action, "model": model, **counts, **found})
     table = ranked(table_of(rows, _COLUMNS))
-    idle = (table["terms"] == "none").groupby(table["model"]).transform("sum") == len(rows) // len(MODELS)
-    table["best"] &= (table["terms"] != "none") & ~idle
+    # A model into which nothing entered is no winner, in one action or summed over all.
+    entered = table["p"].notna()
+    table["best"] &= entered | ((table["action"] == ALL) & table["model"].isin(table.loc[entered, "model"]))
     return table
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from scipy import stats
 
@@ -48,12 +49,17 @@ def confusions(trials: pd.DataFrame) -> pd.DataFrame:
 def learning_curves(trials: pd.DataFrame) -> pd.DataFrame:
     """Mean `power` and `errors`, in percent, at each occurrence of each action and of all.
 
-    Only participants who reached the last block are used, since one who stops early would put a step in the curve.
+    A change in who is there would put a step in a curve. So only participants who reached the last block are used,
+    and a curve ends where fewer than half of them are left.
     """
     stayed = trials[trials.groupby("participant")["block"].transform("max") == trials["block"].max()]
-    stayed = stayed[["action", "occurrence", "power"]].assign(errors=100.0 * ~stayed["correct"])
-    groups = pd.concat([stayed, stayed.assign(action=ALL)]).groupby(["action", "occurrence"])
-    return groups.agg(trials=("errors", "size"), power=("power", "mean"), errors=("errors", "mean")).reset_index()
+    usual = stayed.groupby(["action", "participant"])["occurrence"].max().groupby("action").median()
+    stayed = stayed[stayed["occurrence"] <= np.ceil(stayed["action"].map(usual).astype(float))]
+    stayed = stayed[["participant", "action", "occurrence", "power"]].assign(errors=100.0 * ~stayed["correct"])
+    shared = stayed[stayed["occurrence"] <= stayed.groupby("action")["occurrence"].max().min()]
+    groups = pd.concat([stayed, shared.assign(action=ALL)]).groupby(["action", "occurrence"])
+    means = groups[["power", "errors"]].mean()
+    return means.assign(participants=groups["participant"].nunique(), trials=groups.size()).reset_index()
 
 
 def learning_tests(curves: pd.DataFrame) -> pd.DataFrame:
@@ -64,6 +70,7 @@ def learning_tests(curves: pd.DataFrame) -> pd.DataFrame:
         for action, curve in curves.groupby("action"):
             curve = curve.dropna(subset=measure)
             row: dict[str, Any] = {"measure": measure, "action": action, "n": len(curve)}
+            row["participants"] = curve["participants"].max()
             if len(curve) < _FEWEST_POINTS:
                 row["note"] = f"A correlation needs values at {_FEWEST_POINTS} occurrences or more."
             elif not varies(curve[measure]):
@@ -71,7 +78,7 @@ def learning_tests(curves: pd.DataFrame) -> pd.DataFrame:
             else:
                 row["rho"], row["p"] = stats.spearmanr(curve["occurrence"].astype(float), curve[measure].round(9))
             rows.append(row)
-        tables.append(with_holm(table_of(rows, ["measure", "action", "n", "rho", "p"])))
+        tables.append(with_holm(table_of(rows, ["measure", "action", "participants", "n", "rho", "p"])))
     return pd.concat(tables, ignore_index=True)
 
 

@@ -27,6 +27,9 @@ def predictors_table(trials: pd.DataFrame, answers: pd.DataFrame, failed: Mappin
         if abs(row["accuracy"] - people["accuracy"]) > _MATCHED_WITHIN:
             side = "below" if row["accuracy"] < people["accuracy"] else "above"
             row["note"] = f"Its accuracy could not be matched, and is {side} the people's. Power is not like for like."
+        if lacking := sorted(set(own["action"]) - set(right["action"])):
+            without = f"Its power leaves out {', '.join(lacking)}, of which it got none right."
+            row["note"] = f"{row.get('note', '')} {without}".strip()
         rows.append({**row, **right.groupby("action")[["power", "spared"]].mean().mean().to_dict()})
     rows += [{"predictor": name, "note": why} for name, why in failed.items()]
     return table_of(rows, ["predictor", "accuracy", "power", "spared", "undecided"])

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sessions import sit
-from studies import cubelab, edit, settings_with, tiny_study
+from studies import cubelab, edit, settings_with, tiny_scenario, tiny_study
 
 from cubelab.analysis import analyze, load_trials, predict, save_results
 from cubelab.analysis.predictors.paper import Paper
@@ -64,7 +64,7 @@ def test_a_labs_own_three_actions_from_the_command_line(tmp_path):
             for n in range(7)
         ]
         study.add([NewScenario(name, action, scenario_bytes(take)) for name, action, take in takes])
-    cubelab("simulate", tmp_path, "--participants", 12, "--strategy", "Mixed", "--lapses", 0.05)
+    cubelab("simulate", tmp_path, "--participants", 12, "--strategy", "Mixed", "--lapses", 0.05, "--motor-delay", 0)
     note = {"event": "note", "text": "<script>alert(1)</script>"}
     with (tmp_path / "sessions/sim001/1/journal.jsonl").open("ab") as log:
         log.write(journal.line(note))
@@ -95,7 +95,7 @@ def test_one_participant(tmp_path):
     answer(study := tiny_study(tmp_path, tests=5, **QUICK), "007")
     tables, page = reported(study)
     why = tables["not_computed"].groupby("table").why.sum()
-    assert "two participants" in why["anova"] and "two participants" in why["machine_tests"]
+    assert "three participants" in why["anova"] and "two participants" in why["machine_tests"]
     assert (
         "10 correct trials" in why["cue_models"]
         and "Figure 5. The paper's stepwise regressions: not drawn" in page.text
@@ -122,12 +122,12 @@ def test_an_empty_cell_an_outlier_and_an_unfinished_session_are_accounted_for(tm
     study = tiny_study(tmp_path, tests=5, **QUICK)
     for number in range(12):
         answer(study, f"P{number}")
-    answer(study, "early", dies_after=3)
+    answer(study, "early", dies_after=6)
     answer(study, "guesser", wrong={"lay"})
     answer(study, "pilot", pilot=True)
     tables, page = reported(study)
-    assert "Left out for an empty cell: early" in page.text and "Unfinished sessions are included: 1 of 14" in page.text
-    assert tables["left_out"].trials.sum() == 14 * 10 + 3 and "of guesser (errors over 3 SD" in page.text
+    assert "Left out for an empty cell: early" in page.text and "Sessions that are unfinished: 1 of 14" in page.text
+    assert tables["left_out"].trials.sum() == 14 * 10 + 6 and "of guesser (errors over 3 SD" in page.text
     assert tables["actions"].accuracy.iloc[-1] == 100
     assert tables["actions_with_outliers"].accuracy.iloc[-1] == pytest.approx(100 - 50 / 14)
     assert "The main results with these participants" in page.text
@@ -145,6 +145,19 @@ def test_a_second_visit_is_no_first_exposure_unless_it_is_asked_for(tmp_path):
     assert list(analyze(tmp_path).tables["participants"].participant) == ["B"]
     second = analyze(tmp_path, session=2)
     assert list(second.tables["participants"].participant) == ["A"] and "session 2 alone" in second.cautions[0]
+
+
+def test_what_is_added_to_the_study_later_changes_no_finished_analysis(tmp_path):
+    study = tiny_study(tmp_path, tests=3, **QUICK)
+    answer(study, "A")
+    before = analyze(tmp_path).tables
+    study.add([NewScenario(f"new_{a}", a, scenario_bytes(tiny_scenario(9, 2.0))) for a in ("push", "lay")])
+    edit(tmp_path / "study.yaml", "(?m)^version: .*", "version: '2'")
+    answer(study, "B")
+    after = analyze(tmp_path, version="1").tables
+    for name in ("information", "machine_answers", "machine_tests", "actions"):
+        pd.testing.assert_frame_equal(after[name], before[name])
+    assert "versions 1, 2 of the study are pooled" in analyze(tmp_path).cautions[0]
 
 
 def test_a_study_without_trials_or_with_a_changed_scenario_is_refused(tmp_path):

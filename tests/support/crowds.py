@@ -10,7 +10,15 @@ from cubelab.analysis import with_power
 from cubelab.analysis.observer import Observer, Population, evidence_of
 from cubelab.analysis.statistics import mark_trials
 
-USUAL = {"session": 1, "correct": True, "timed_out": False, "repeat": False, "status": "completed", "phase": "test"}
+USUAL = {
+    "version": "1",
+    "session": 1,
+    "correct": True,
+    "timed_out": False,
+    "repeat": False,
+    "status": "completed",
+    "phase": "test",
+}
 
 
 def typed(rows):

@@ -64,7 +64,7 @@ def test_an_empty_cell_leaves_its_participant_out_and_is_named():
 @pytest.mark.parametrize(
     ("trials", "why"),
     [
-        (lambda: crowd(1), "at least two participants"),
+        (lambda: crowd(2, actions=3), "at least three participants"),
         (lambda: crowd(3, each=1), "two levels of block"),
         (lambda: crowd(3, wrong=lambda p, a, n: a == 1), "Without a1, which nobody got right"),
         (lambda: crowd(3, wrong=lambda p, a, n: True), "nobody got right"),

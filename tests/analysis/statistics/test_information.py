@@ -61,6 +61,19 @@ def test_the_first_column_that_singles_an_action_out():
     table = singling_out(column_information(FOUR, smoothing=0, leave_out=False)).set_index("action")
     assert list(table.loc["a", ["column_T", "column_D"]]) == [3, 2] and table.reached_S["a"] == 0
     assert list(table.loc["a", ["seen_T", "seen_S", "seen_D"]]) == pytest.approx([100, 100, 200 / 3])
-    assert table.informationally["a"] == "different" and table.informationally["d"] == "indifferent"
+    assert table.informationally["a"] == "different"
+    at_once = column_information(columns_of(a="NOQ TAM TAM", b="NOQ NOQ"), smoothing=0, leave_out=False)
+    assert set(singling_out(at_once).informationally) == {"indifferent"}
     alike = singling_out(column_information(columns_of(a="NOQ", b="NOQ"), smoothing=0, leave_out=False))
     assert set(alike.informationally) == {"neither"}
+
+
+@pytest.mark.parametrize("each", [3, 4])
+def test_too_few_scenarios_to_reach_the_threshold_are_reported(each):
+    """With two actions the posterior of a unique code is (n + 1/2) / (n + 1), and 0.9 from four scenarios."""
+    chains = {f"{action}{n}": f"NOQ NOQ NOQ NOQ NOQ {action}OQ" for action in "ab" for n in range(each)}
+    row = singling_out(column_information(columns_of(**chains))).iloc[0]
+    if each == 3:
+        assert "so few scenarios" in row.note and np.isnan(row.seen_T)
+    else:
+        assert (row.column_T, row.spread, row.informationally) == (6, 0, "different"), "only touch ever tells"

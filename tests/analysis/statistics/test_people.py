@@ -8,7 +8,7 @@ from cubelab.analysis import statistics as steps
 
 def test_each_trial_is_left_out_for_one_reason():
     rows = [{}, {"correct": False}, {"timed_out": True}, {"repeat": True, "timed_out": True}]
-    rows += [{"participant": "p1", "session": 2, "scenario": "s0"}, {"session": 2}]
+    rows += [{"session": 2, "scenario": "s0"}, {"session": 2}, {"participant": "P3"}]
     trials = steps.mark_trials(typed(rows))
     table = steps.left_out(trials, {"of pilots": 7})
     assert dict(zip(table.reason, table.trials, strict=True)) == {
@@ -16,6 +16,7 @@ def test_each_trial_is_left_out_for_one_reason():
         "timed out": 1,
         "shown again after an interruption": 1,
         "seen in an earlier session": 1,
+        "of a session that stopped before half way": 1,
         "wrong answer": 1,
         "none": 2,
     }
@@ -40,17 +41,24 @@ def test_an_outlier_is_three_standard_deviations_above_the_mean(errors, outlier)
 
 def test_means_are_over_participants_and_confusions_over_trials():
     rows = [{"power": 10.0, "choice": "push"}] * 3 + [{"correct": False, "choice": "lay"}]
-    trials = steps.mark_trials(typed([*rows, {"participant": "P2", "power": 30.0, "choice": "push"}]))
+    trials = steps.mark_trials(typed(rows + [{"participant": "P2", "power": 30.0, "choice": "push"}] * 4))
     push = steps.by_action(trials).set_index("action").loc["push"]
-    assert (push.accuracy, push.power, push.trials) == (87.5, 20, 5)
-    assert steps.confusions(trials).set_index("choice").percent.to_dict() == {"lay": 20, "push": 80}
+    assert (push.accuracy, push.power, push.trials) == (87.5, 20, 8)
+    assert steps.confusions(trials).set_index("choice").percent.to_dict() == {"lay": 12.5, "push": 87.5}
 
 
 def test_learning_is_a_rank_correlation_without_those_who_stopped_early():
-    rows = [{"power": power} for power in (10.0, 30.0, 20.0, 40.0, 50.0)] + [{"participant": "P2", "power": 99.0}]
+    rows = [{"power": power} for power in (10.0, 30.0, 20.0, 40.0, 50.0)] + [{"participant": "P2", "power": 99.0}] * 3
     tests = steps.learning_tests(steps.learning_curves(steps.mark_trials(typed(rows)))).set_index(["measure", "action"])
     assert tests.rho["power", "all actions"] == pytest.approx(1 - 6 * 2 / (5 * 24))
     assert "flat" in tests.note["errors", "push"]
+
+
+def test_one_longer_version_of_the_study_takes_nobody_out_of_the_curves():
+    rows = [{"participant": f"P{p}"} for p in range(3) for _ in range(10)]
+    trials = steps.mark_trials(typed(rows + [{"participant": "late", "version": "2"}] * 25))
+    assert set(trials.groupby("participant").block.max()) == {5}
+    assert list(steps.learning_curves(steps.counted(trials)).query("action == 'push'").participants) == [4] * 10
 
 
 def answers_of(rows):

@@ -1,0 +1,43 @@
+"""The commands under `cubelab model`: names, options and help."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+app = typer.Typer(
+    help="Run the models of three further papers on their data.", no_args_is_help=True, rich_markup_mode=None
+)
+
+AsJson = Annotated[bool, typer.Option("--json", help="One JSON object a line.")]
+Data = Annotated[Path, typer.Argument(metavar="DATA", help="The folder of recordings.")]
+Test = Annotated[
+    Path | None, typer.Option(metavar="DATA", help="Learn from all the first data and test on this, with no folds.")
+]
+
+
+@app.command()
+def events(
+    data: Data,
+    test: Test = None,
+    features: Annotated[
+        str,
+        typer.Option(
+            help="context, which is ours; the paper's 3d-raw, 3d-quant, 3d-qual, 2d-quant, 2d-qual, 3d-event-qual "
+            "or 2d-event-qual; or all."
+        ),
+    ] = "context",
+    layers: Annotated[int | None, typer.Option(help="The paper tries 1 and 2.")] = None,
+    hidden: Annotated[int | None, typer.Option(help="Units in a layer. The paper tries 200 and 400.")] = None,
+    separate: Annotated[bool, typer.Option("--separate", help="A network for each slot, as in the paper.")] = False,
+    epochs: int | None = None,
+    dropout: float | None = None,
+    learning_rate: float | None = None,
+    decay: Annotated[float | None, typer.Option(help="Of the learning rate, after each epoch.")] = None,
+    json: AsJson = False,
+) -> None:
+    """Classify the events in ECAT's Kinect recordings with an LSTM or MLP under a CRF."""
+    from .commands.events import model_events
+
+    sizes = {"layers": layers, "hidden": hidden, "separate": separate, "epochs": epochs, "dropout": dropout}
+    model_events(data, test, features, sizes | {"learning_rate": learning_rate, "decay": decay}, json)
