@@ -17,6 +17,7 @@ from .esec import KINDS, Chain, Thresholds
 CUES = {"T": "touch", "S": "static", "D": "dynamic"}
 MODELS = ("T", "S", "D", "T+S", "T+D", "S+D", "T+S+D", "Overall")
 SINGLED_OUT = 0.9
+_SURE = SINGLED_OUT - 1e-12
 _ALIKE_WITHIN = 20  # points of a chain, or about two columns of the paper's
 
 
@@ -67,7 +68,7 @@ def singling_out(information: pd.DataFrame) -> pd.DataFrame:
     """
     scenarios = information.groupby("scenario").agg(action=("action", "first"), columns=("columns", "first"))
     for cue in CUES:
-        sure = information[information[f"posterior_{cue}"] >= SINGLED_OUT - 1e-12]
+        sure = information[information[f"posterior_{cue}"] >= _SURE]
         first = sure.groupby("scenario")["column"].min().reindex(scenarios.index)
         scenarios[f"column_{cue}"], scenarios[f"reached_{cue}"] = first, 100.0 * first.notna()
         scenarios[f"seen_{cue}"] = (100 * first / scenarios["columns"]).fillna(100.0)
@@ -76,7 +77,7 @@ def singling_out(information: pd.DataFrame) -> pd.DataFrame:
     spread, neither = (seen.max(axis=1) - seen.min(axis=1)).round(9), reached.max(axis=1) < 50
     alike = (spread <= _ALIKE_WITHIN) & (2 * reached.min(axis=1) >= reached.max(axis=1))
     kind = np.select([neither, alike], ["neither", "indifferent"], "different")
-    beyond = information.groupby("action")["ceiling"].max() < SINGLED_OUT
+    beyond = information.groupby("action")["ceiling"].max() < _SURE
     note = np.where(beyond, f"With so few scenarios, not even a unique code gives a probability of {SINGLED_OUT}.", "")
     table[beyond] = np.nan
     return table.assign(spread=spread.mask(beyond), informationally=kind, note=note).reset_index()

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
+from threadpoolctl import threadpool_limits
+
 from ...stimuli.contact import Indices
 from .crf import Tensor, TreeCrf
 from .pytorch import torch
@@ -11,6 +13,7 @@ from .training import Training
 nn = torch.nn
 
 _CLIP = 5.0
+_SMALL = 128  # hidden units. Up to here, threads gain little, and on a busy machine they cost much.
 
 
 class Lstm(nn.Module):
@@ -71,7 +74,7 @@ def trained(
     seed: int,
 ) -> Network:
     """A new network, trained to lower the `cost` of batches of the example's rows. The seed fixes the result."""
-    with torch.random.fork_rng(devices=[]):
+    with torch.random.fork_rng(devices=[]), threadpool_limits(1 if training.hidden <= _SMALL else None):
         torch.manual_seed(seed)
         network = Network(example, TreeCrf(sizes, parents), training)
         optimiser = torch.optim.AdamW(network.parameters(), training.learning_rate, weight_decay=0.05, fused=True)

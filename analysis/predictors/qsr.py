@@ -17,17 +17,19 @@ from ..esec import Chain, Thresholds
 from ..models.crf import Tensor
 from ..models.network import Network, trained
 from ..models.pytorch import torch
-from ..models.qualitative import qualitative_flags
+from ..models.qualitative import BINS, qualitative_codes
 from ..models.training import Training
 from .early_scene import follow
 from .folds import folds
 from .interface import Forecast
 from .margin import PEOPLES_ACCURACY, checked_accuracy, choose_margin, forecast_from
 
-TRAINING = Training(hidden=64, epochs=16, batch=16, learning_rate=0.01, decay=0.88, dropout=0.2, members=3)
+TRAINING = Training(hidden=64, epochs=24, batch=8, learning_rate=0.003, decay=0.98, dropout=0.2, noise=0.3, members=3)
 
 # Points: 0 the hand; 1 and 2 the middles of cube and partner; 3 and 4 opposite corners of the cube; 5 the table.
-_PAIRS = ((0, 1), (0, 2), (1, 2), (3, 4), (5, 1))
+_PAIRS = ((0, 1), (0, 2), (1, 2), (3, 4), (5, 1), (5, 0))
+# For each voxel: 0 to 2 if it is below, level or above and to a side, and 3 to 5 if it is in the middle column.
+_LEVELS = (np.arange(3)[:, None] + 3 * np.outer([0, 1, 0], [0, 1, 0])[:, None]).ravel()
 _FEWEST_STEPS = 150
 
 
@@ -48,7 +50,7 @@ class Qsr:
         scene = follow(scenario, self._thresholds)
         middle, corner = scene.cube[:, CENTRE], np.vecdot(axes(scene.cube), scene.cube[:, None, SIZE] / 2)
         points = [scene.hand[:, CENTRE], middle, scene.partner[:, CENTRE], middle - corner, middle + corner]
-        return Relations(scene.times, qualitative_flags(np.stack([*points, middle * (1, 0, 1)], axis=1), _PAIRS))
+        return Relations(scene.times, _flags(np.stack([*points, middle * (1, 0, 1)], axis=1)))
 
     def fit(self, observed: Sequence[Relations], actions: Sequence[str], layouts: Sequence[str]) -> None:
         names, labels = np.unique(actions, return_inverse=True)
@@ -77,6 +79,15 @@ class Qsr:
         batch = int(np.clip(len(takes) * training.epochs // _FEWEST_STEPS, 2, training.batch))
         network = trained(firsts, [len(self.actions)], [None], cost, training.model_copy(update={"batch": batch}), seed)
         return network.double()  # so that a glance's scores do not depend on how many follow it
+
+
+def _flags(points: Floats) -> Flags:
+    """A study has few takes, set out in any direction. So voxels count by level, and a distance sets all bins above."""
+    voxels, distances, qtc, moving = qualitative_codes(points, _PAIRS)
+    levels = np.where(voxels < 0, -1, _LEVELS[voxels])
+    flags = [codes[..., None] == np.arange(count) for codes, count in ((levels, 6), (qtc, 4), (moving, 2))]
+    flags.append((distances[..., None] >= 0) & (distances[..., None] <= np.arange(len(BINS))))
+    return np.hstack([part.reshape(len(points), -1) for part in flags])
 
 
 def _scores(networks: Sequence[Network], take: Relations) -> Floats:

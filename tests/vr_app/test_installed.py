@@ -55,9 +55,9 @@ def test_the_demo_runs_from_the_wheel_without_a_screen(installed, tmp_path):
     assert "simulated participants and generated scenarios" in said and "--display desktop" in said
     assert "3 simulated participants named" in (tmp_path / "cubelab-demo/results/report.html").read_text("utf-8")
     for action in ACTIONS:
-        (row,) = (line.split("│") for line in said.splitlines() if f"│ {action} " in line)
+        (row,) = (line.split() for line in said.splitlines() if line.startswith(f"{action} "))
         in_time = trials[(trials.action == action) & ~trials.timed_out]
-        assert float(row[3]) == pytest.approx(100 * in_time.groupby("participant").correct.mean().mean(), abs=0.051)
+        assert float(row[2]) == pytest.approx(100 * in_time.groupby("participant").correct.mean().mean(), abs=0.051)
         strip = np.asarray(Image.open(tmp_path / f"cubelab-demo/results/pictures/strip_{action}.png")).astype(int)
         assert all((frame[..., 0] > frame[..., 1] + 60).sum() > 50 for frame in np.hsplit(strip, 8)[1:-1])
     where = run(installed.with_name("python"), "-c", "import cubelab.analysis as a; print(a.__file__)", cwd=tmp_path)

@@ -13,7 +13,6 @@ PAPERS = {
     "2d-event-qual": 23,
 }
 FEATURE_SETS = (*PAPERS, BEST)
-PAPERS_SLOTS = {"subject": 93, "object": 90, "locative": 80, "verb": 83, "preposition": 82}  # for 2d-qual
 
 
 def usual_training(features: str) -> Training:

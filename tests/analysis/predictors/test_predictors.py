@@ -40,6 +40,8 @@ def name(request):
 def model(name):
     model = make_model(name, Thresholds())
     fit_on(model, takes_of(model, range(8)))
+    if name == "qsr":
+        model.margin = 2.0  # From so few takes, its own is often too wide for the decisions that these tests need.
     return model
 
 
