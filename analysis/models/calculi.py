@@ -33,7 +33,7 @@ def all_pairs(points: Floats) -> tuple[list[tuple[int, int]], Floats, Floats]:
 
 def cardinal_direction(a: Floats, b: Floats) -> Codes:
     """Where b lies from a in the plane, in `DIRECTIONS`. As in QSRlib, +y is south and +x is west."""
-    x, y = _parts(np.subtract(b, a), 2)
+    x, y = _parts(_apart(a, b), 2)
     eighths = np.floor(np.arctan2(x, y) * (4 / np.pi) + 0.5)
     codes = np.nan_to_num(eighths, copy=False).astype(np.int8) & 7
     codes[(x == 0) & (y == 0)] = DIRECTIONS.index("eq")
@@ -45,14 +45,14 @@ def voxel_direction(a: Floats, b: Floats, size: Floats | float) -> Codes:
 
     +x is east, +y above and +z south.
     """
-    apart = np.subtract(b, a)
+    apart = _apart(a, b)
     x, y, z = _parts(_sign(apart, np.divide(size, 2)), 3)
     return _unless(np.isnan(apart).any(axis=-1), 9 * x + 3 * y + z)
 
 
 def moving_or_static(points: Floats, threshold: float = 0.0) -> Codes:
     """In `MOTIONS`: moving if the step is longer than the threshold."""
-    steps = np.diff(points, axis=0)
+    steps = np.diff(np.asarray(points, float), axis=0)
     squares = _dot(steps, steps)
     return _unless(np.isnan(squares), (squares > threshold**2).astype(np.int8))
 
@@ -61,7 +61,7 @@ def qualitative_distance(a: Floats, b: Floats, bounds: Sequence[float] | Floats)
     """The first of the rising bounds that the distance does not exceed, or else the last."""
     if not 0 < len(bounds) <= 127 or bounds[0] < 0 or (np.diff(bounds) <= 0).any():
         raise UserError("Give from 1 to 127 bounds of distance, rising from 0 or more.")
-    apart = np.subtract(b, a)
+    apart = _apart(a, b)
     distances = np.sqrt(_dot(apart, apart))
     codes = np.zeros(distances.shape, np.int8)
     for bound in bounds[:-1]:
@@ -88,7 +88,7 @@ def qtc_3d(a: Floats, b: Floats, threshold: float = 0.0, angle: float = 0.0) -> 
     The turns are about a's own binormal, normal and tangent, so no sign depends on the room's axes. A path has no
     frame where it is straight, or where one of its last two steps is at most `threshold`.
     """
-    a, b = np.broadcast_arrays(a, b)
+    a, b = np.broadcast_arrays(np.asarray(a, float), np.asarray(b, float))
     (first, has_first), (second, has_second) = _frenet(a, threshold), _frenet(b, threshold)
     turn = first @ second.swapaxes(-1, -2)
     yaw, roll = np.arctan2(turn[..., 1, 0], turn[..., 0, 0]), np.arctan2(turn[..., 2, 1], turn[..., 2, 2])
@@ -100,7 +100,9 @@ def qtc_3d(a: Floats, b: Floats, threshold: float = 0.0, angle: float = 0.0) -> 
 
 
 def _qtc(a: Floats, b: Floats, threshold: float, angle: float, sides: bool) -> Codes:
-    a, b = np.broadcast_arrays(a, b)
+    if not 0 <= angle <= np.pi / 2:
+        raise UserError(f"An angle of {angle} is too wide or negative. Give it in radians, up to pi / 2.")
+    a, b = np.broadcast_arrays(np.asarray(a, float), np.asarray(b, float))
     line = b[:-1] - a[:-1]
     length, away, right, missing = np.sqrt(_dot(line, line)), [], [], np.zeros(line.shape[:-1], bool)
     for points, facing in ((a, line), (b, -line)):
@@ -125,6 +127,10 @@ def _frenet(points: Floats, threshold: float) -> tuple[Floats, Flags]:
     binormals /= np.maximum(bends, 1e-300)[..., None]
     frames = np.stack([tangents[1:], np.cross(binormals, tangents[1:]), binormals], axis=-2)
     return frames, (bends > 1e-7) & (np.minimum(lengths[:-1], lengths[1:]) > threshold)
+
+
+def _apart(a: Floats, b: Floats) -> Floats:
+    return np.asarray(b, float) - np.asarray(a, float)
 
 
 def _sign(values: Floats, least: Floats | float) -> Codes:

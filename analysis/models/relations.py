@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from ...stimuli.errors import UserError
 from ...stimuli.geometry import CENTRE, bounds
 from ...stimuli.scenario import Scenario
 from . import calculi
@@ -12,9 +13,11 @@ from .qualitative import ANGLE, BINS, MOVED, QTC_MOVED, RATE
 def qualitative_relations(scenario: Scenario, rate: float = RATE) -> pd.DataFrame:
     """A row for each time and each ordered pair of objects, without the ground, with the paper's thresholds.
 
-    The 2D calculi look down on the table, with x and z as their axes. `mos` is the first object's. A cell is empty
+    The 2D calculi look down on the table, where `cardir` has +z as south. `mos` is the first object's. A cell is empty
     where an object is absent, or where there are not yet enough frames to tell a motion.
     """
+    if not 0 < rate <= 1000:
+        raise UserError(f"Cannot take {rate} frames a second. Give a rate above 0, up to 1000.")
     scenario = scenario.resampled(np.arange(int(scenario.duration * rate + 1e-9) + 1) / rate)
     objects = [index for index in range(len(scenario.names)) if index != scenario.ground]
     boxes = np.where(scenario.present[..., None], scenario.boxes, np.nan)[:, objects]
@@ -26,7 +29,7 @@ def qualitative_relations(scenario: Scenario, rate: float = RATE) -> pd.DataFram
         "argd": (calculi.qualitative_distance(a, b, BINS), [f"{bound:.2f}" for bound in BINS]),
         "mos": (calculi.moving_or_static(a, MOVED), calculi.MOTIONS),
         "qtcb": (calculi.qtc_b(a, b, QTC_MOVED, ANGLE), calculi.SIGNS),
-        "qtcc": (calculi.qtc_c(a[..., level], b[..., level], QTC_MOVED, ANGLE), calculi.SIGNS),
+        "qtcc": (calculi.qtc_c(a[..., level[::-1]], b[..., level[::-1]], QTC_MOVED, ANGLE), calculi.SIGNS),
         "qtc3d": (calculi.qtc_3d(a, b, QTC_MOVED, ANGLE), calculi.SIGNS),
     }
     names = np.array(scenario.names)[objects][np.array(pairs, np.intp).reshape(-1, 2)]

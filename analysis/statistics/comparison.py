@@ -14,7 +14,7 @@ from .inference import ALL, T_TEST, t_test, table_of, with_holm
 
 RESAMPLES = 4000
 _FEWEST_TO_RESAMPLE = 5
-_NO_MACHINE = "The machine got no scenario of it right, so it has no power to compare with."
+_NO_MACHINE = "The machine got no scenario of it right that counts here, so it has no power to compare with."
 
 
 def machine_power(answers: pd.DataFrame) -> pd.DataFrame:

@@ -65,7 +65,7 @@ def classify_events(
         sessions, empty = sessions + others, empty + also_empty
         splits = [(np.arange(known), np.arange(known, len(sessions)))]
         method = f"{len(others)} sessions, after training on {known} others"
-    cautions += [f"Left out, without frames or events: {', '.join(empty)}."] if empty else []
+    cautions += [f"Left out: {', '.join(empty)}."] if empty else []
 
     described, predicted = [describe(session, features) for session in track(sessions, "Describing sessions")], {}
     for train, tested in track(splits, "Training"):
@@ -116,6 +116,10 @@ class Classifier:
         for network in self._networks:
             for edge, own in zip(self._crf.edges, network.crf.edges, strict=True):
                 edge += own
+        for slot in map(SLOTS.index, ("verb", "preposition")):  # Each goes with its subject or locative.
+            nothing = torch.tensor([value == "0" for value in self._values[_PARENTS[slot] or 0]])
+            impossible = nothing[:, None] != torch.tensor([value == NONE for value in self._values[slot]])
+            self._crf.edges[slot].sub_(1e6 * impossible)
 
     def predict(self, session: Described) -> list[Label]:
         scores = torch.stack([_final_scores(network, session.features) for network in self._networks]).sum(0)

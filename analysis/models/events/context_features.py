@@ -13,6 +13,7 @@ from ..qualitative import RATE
 from .sessions import GLYPHS, HANDS, SHOULDERS, SPINE, Session, Window, filled
 
 _MARKER = 0.1  # metres, roughly; it only sets the scale of a depth that is judged by size
+_UNDER_WAY = 0.1  # of the whole way
 _SESSION_SHARES = np.linspace(0, 1, 5)
 
 
@@ -35,15 +36,26 @@ def second_moves(session: Session) -> bool:
 
 def context_features(session: Session) -> NDArray[np.float32]:
     """(windows, K)."""
-    signals, whole = _signals(session.points)
+    span = _event_span(session)
+    signals, whole = _signals(session.points[span])
     last = len(signals) - 1
-    start, end = np.array([(window.start, min(window.end - 1, last)) for window in session.windows]).T
+    start, end = (np.array([(window.start, window.end - 1) for window in session.windows]) - span.start).clip(0, last).T
     course = signals[(_SESSION_SHARES * last).astype(int)]
     whole = np.r_[whole, course.ravel(), course[-1] - course[0], np.percentile(signals, [5, 50, 95], axis=0).ravel()]
     nearest = signals[:, 0].argmin()
     timing = np.column_stack([start / RATE, (last - end) / RATE, end / max(last, 1), (end - nearest) / RATE])
     own = [signals[start], signals[(start + end) // 2], signals[end], signals[end] - signals[start]]
     return np.hstack([*own, timing.clip(-5, 5), np.tile(whole, (len(start), 1))], dtype=np.float32)
+
+
+def _event_span(session: Session) -> slice:
+    """The windows' frames and all in which glyph 1 is under way, so that a wait before or after changes nothing."""
+    path = _smooth(_rays(session.points[:, GLYPHS[0]]).mean(axis=1))
+    least = _UNDER_WAY * _length(np.ptp(path, axis=0))
+    begun, unfinished = _length(path - path[0]) > least, _length(path - path[-1]) > least
+    starts, ends, _ = zip(*session.windows, strict=True)
+    moving = np.flatnonzero(np.maximum.accumulate(begun) & np.maximum.accumulate(unfinished[::-1])[::-1])
+    return slice(min([*starts, *moving[:1]]), max([*ends, *moving[-1:] + 1]))
 
 
 def _signals(points: Floats) -> tuple[Floats, Floats]:

@@ -39,7 +39,7 @@ class Session(NamedTuple):
 
 
 def read_sessions(path: str | Path) -> tuple[list[Session], list[str]]:
-    """The sessions in a file or a folder's .txt and .xml files, and the names of those without frames or windows."""
+    """The sessions in a file or a folder's .txt and .xml files, and those that are of no use, with the reason."""
     path = Path(path)
     files = [path] if path.is_file() else sorted(f for f in path.glob("*") if f.suffix.lower() in (".txt", ".xml"))
     sessions, empty = [], []
@@ -48,12 +48,12 @@ def read_sessions(path: str | Path) -> tuple[list[Session], list[str]]:
             continue
         for element in _root(file).iter("session"):
             session = _session(file, element)
-            if len(session.points) and session.windows:
-                sessions.append(session)
+            if lacks := _lacks(session):
+                empty.append(f"{session.name} in {file.name} (no {lacks})")
             else:
-                empty.append(f"{session.name} in {file.name}")
+                sessions.append(session)
     if not sessions:
-        raise UserError(f"{path}: no ECAT session here has frames and events. Name a folder of their XML files.")
+        raise UserError(f"{path}: no ECAT session here has events, a rig and two glyphs. Name a folder of XML files.")
     return sessions, empty
 
 
@@ -64,6 +64,13 @@ def filled(values: Floats) -> Floats:
         known = ~np.isnan(columns[:, column])
         columns[:, column] = np.interp(frames, frames[known], columns[known, column]) if known.any() else 0
     return columns.reshape(values.shape)
+
+
+def _lacks(session: Session) -> str:
+    if not len(session.points) or not session.windows:
+        return "events" if len(session.points) else "frames"
+    parts = {"rig": slice(GLYPHS[0].start), "glyph 1": GLYPHS[0], "glyph 2": GLYPHS[1]}
+    return " or ".join(name for name, part in parts.items() if np.isnan(session.points[:, part]).all())
 
 
 def _root(file: Path) -> ElementTree.Element:

@@ -11,6 +11,8 @@ from studies import tiny_scenario
 from cubelab.analysis.models import calculi, qualitative_relations
 from cubelab.analysis.models.calculi import DIRECTIONS, MISSING, MOTIONS, SIGNS, VOXELS
 from cubelab.stimuli import UserError
+from cubelab.stimuli.geometry import box
+from cubelab.stimuli.scenario import Scenario
 
 ARGD = {"close": 10, "near": 20, "far": 30, "veryfar": 40}
 QSRLIB = {
@@ -113,3 +115,19 @@ def test_a_scenarios_relations_as_a_table():
     assert len(table) == 11 and set(table.second) == {"hand"} and pd.isna(table.qtcb[0.0])
     assert list(table.loc[0.2, ["voxel", "argd", "mos", "qtcb"]]) == ["a", "0.30", "s", "0,-"]
     assert table.qtcb[0.8] == "0,+" and (table.cardir[0.2], table.cardir[0.8]) == ("e", "w")
+
+
+def test_a_hand_that_faces_a_cube_and_moves_to_its_own_right_has_a_plus_in_the_table():
+    times = np.arange(5) / 24
+    centres = [[(0.5 * time, 1, 0), (0, -1, 0), (0, 1, -1)] for time in times]
+    boxes, colours = box(centres, np.full((5, 3, 3), 0.1)), np.zeros((3, 3), np.uint8)
+    scenario = Scenario(times, ("hand", "ground", "cube"), boxes, np.ones((5, 3), bool), colours, "imported")
+    table = qualitative_relations(scenario)
+    assert set(table.qtcc[table["first"] == "hand"].dropna()) == {"0,0,+,0"}
+
+
+def test_pixels_may_be_unsigned_and_an_angle_in_degrees_is_refused():
+    a, b = np.array([[5, 5]], np.uint16), np.array([[5, 1]], np.uint16)
+    assert calculi.DIRECTIONS[calculi.cardinal_direction(a, b)[0]] == "n"
+    with pytest.raises(UserError, match="radians"):
+        calculi.qtc_b(a, b, angle=36)

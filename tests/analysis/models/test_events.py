@@ -67,6 +67,7 @@ def test_the_default_reaches_85_percent_on_the_authors_recordings(outside):
     assert len(answers) == 3842 and "pushpast22" in answers.attrs["cautions"][0]
     assert precision(answers)["all"] == pytest.approx(100 * (answers.label == answers.predicted).mean())
     assert precision(answers)["all"] >= 85
+    assert all(("Theme" in found) == (found[4] != "None") for found in answers.predicted)
 
 
 def test_predictions_do_not_depend_on_the_test_sets_labels_or_names(made_up, tmp_path):
@@ -123,6 +124,22 @@ def test_our_features_ignore_a_depth_spike_a_mirror_and_the_order_of_the_glyphs(
     )
     mirrored = session.points[:, np.r_[0, 7:13, 1:7, 13:21]] * (-1, 1, 1)
     np.testing.assert_allclose(context_features(session._replace(points=mirrored)), plain, atol=1e-4)
+
+
+def test_our_features_ignore_a_wait_before_and_after_the_event(made_up):
+    session = read_sessions(made_up[0])[0][0]
+    points = np.concatenate([np.full((1000, 21, 3), np.nan), session.points, session.points[[-1] * 70]])
+    windows = [window._replace(start=window.start + 1000, end=window.end + 1000) for window in session.windows]
+    padded = session._replace(points=points, windows=windows)
+    np.testing.assert_array_equal(context_features(padded), context_features(session))
+
+
+def test_a_session_that_never_shows_a_glyph_is_left_out_and_named(tmp_path):
+    lost = re.sub(
+        r'"glyph">[^<]*</o></frame>', '"glyph">' + ",".join("0" * 12) + "</o></frame>", session_text(0, "one")
+    )
+    sessions, left_out = read_sessions(write(tmp_path / "a.txt", lost, session_text(1)))
+    assert len(sessions) == 1 and left_out == ["one in a.txt (no glyph 2)"]
 
 
 @pytest.mark.parametrize(
