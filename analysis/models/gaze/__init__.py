@@ -1,0 +1,1 @@
+"""Action perception as hypothesis testing: where an observer looks while a hand reaches."""

@@ -1,0 +1,1 @@
+"""Motor resonance: seeing and making gestures with the same motor knowledge."""
