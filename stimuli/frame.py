@@ -48,9 +48,9 @@ class Shown(NamedTuple):
 
 
 class Command(NamedTuple):
-    """From the experimenter. A note comes with its `text`, the participant form with its `answers`."""
+    """From the experimenter. A note or an answer to a prompt comes with its `text`, the form with its `answers`."""
 
-    name: Literal["pause", "redo", "recentre", "note", "form", "stop"]
+    name: Literal["pause", "redo", "recentre", "note", "form", "answer", "stop"]
     text: str = ""
     answers: dict[str, str] | None = None
 
@@ -85,6 +85,7 @@ class View(NamedTuple):
     pointer: float | None = None  # the red pointer's length, while it shows
     stimulus: bool = False  # a scenario is playing, for the photodiode's patch
     controller: bool = True  # whether it is drawn; in the recorder the red hand stands for it
+    prompt: str = ""  # what the keyboard is asked for, if anything
 
 
 class Save(NamedTuple):

@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from . import cli_models
+from . import cli_gestures, cli_models
 from .cli_models import AsJson
 
 app = typer.Typer(
@@ -21,6 +21,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.add_typer(cli_models.app, name="model")
+cli_models.app.command()(cli_gestures.gestures)
 
 
 class DisplayName(StrEnum):
@@ -251,6 +252,22 @@ def analyze(
     from .commands.analyze import analyze_study
 
     analyze_study(study, display and display.value, pilots, session, study_version)
+
+
+@app.command()
+def imitate(
+    context: typer.Context,
+    knowledge: Annotated[
+        Path, typer.Argument(metavar="KNOWLEDGE_FILE", help="What the cube has learned. A new file starts empty.")
+    ],
+    study: Annotated[Path | None, typer.Option(help="Use this study's equipment settings.")] = None,
+    seed: Annotated[int | None, typer.Option(min=0, help="Fixes the gestures that the cube asks for.")] = None,
+    display: DisplayOption = DisplayName.headset,
+) -> None:
+    """Play the imitation game: the red cube names your gestures, learns new ones and performs its own."""
+    from .commands.imitate import play_imitation
+
+    play_imitation(knowledge, study, seed, display.value, context.obj)
 
 
 def main(arguments: list[str] | None = None, clock: Callable[[], float] = time.perf_counter) -> None:

@@ -18,6 +18,7 @@ DESK_WIDTH = 360
 _SIZE, _STEP, _MARGIN = 16, 22, 14
 _REFRESH_EVERY = 0.5
 _PLAIN, _FAINT, _ALARM, _TYPED = (0.95, 0.95, 0.95), (0.62, 0.65, 0.7), (1.0, 0.62, 0.3), (0.6, 0.9, 1.0)
+_PANEL = (0.09, 0.10, 0.13)
 _LONGEST_ENTRY = 500
 
 
@@ -39,6 +40,7 @@ class Desk:
         self._form: dict[str, str] = {}
         self._in_session = False
         self._asking: list[str] = []  # the form's fields still to be typed; the empty name is a note
+        self._prompt = ""
         self._typed = ""
         self._repeating = False
         glfw.set_key_callback(window, self._on_key)
@@ -49,6 +51,12 @@ class Desk:
         """Offer the keys of a session and its participant form, with the answers known so far."""
         self._in_session = True
         self._form = {field: answers.get(field, "") for field in fields}
+
+    def prompt(self, wanted: str) -> None:
+        """Let the keyboard answer, for as long as a mode asks for something."""
+        if wanted != self._prompt:
+            self._prompt = wanted
+            self._ask([wanted] if wanted else [])
 
     def stop(self) -> None:
         self._commands.append(Command("stop"))
@@ -84,7 +92,7 @@ class Desk:
             entry = f"\n{self._asking[0] or 'Note'}: {self._typed[-120:]}_"
             return [*found, (entry, _TYPED), ("Enter keeps it. Esc leaves.", _FAINT)]
         if not self._in_session:
-            return [*found, ("\nC recentre\nQ stop", _FAINT)]
+            return [*found, ("\nN type" * bool(self._prompt) + "\nC recentre\nQ stop", _FAINT)]
         if self._form:
             answers = "\n".join(f"{field}: {answer[:40] or '?'}" for field, answer in self._form.items())
             found.append((f"\n{answers}", _PLAIN if all(self._form.values()) else _ALARM))
@@ -100,12 +108,14 @@ class Desk:
             return 0
         if (paragraphs := self.paragraphs()) != self._uploaded:
             self._uploaded = paragraphs
-            parts, top = [panel((0, -10_000, DESK_WIDTH, 0), (0.09, 0.10, 0.13))], _MARGIN
+            parts, top = [panel((0, -10_000, DESK_WIDTH, 0), _PANEL)], _MARGIN
             for text, colour in paragraphs:
                 quads, lines = self._paragraph(text, colour)
                 parts.append(quads := quads.copy())
                 quads[:, 1:4:2] -= top
                 top += lines * _STEP
+            if self._prompt and not self._visible:
+                parts[0] = panel((0, -top - _MARGIN, DESK_WIDTH, 0), _PANEL)  # clear of the names on the board
             self._layer.upload(np.concatenate(parts))
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, 0)
         GL.glViewport(0, 0, width, height)
@@ -141,6 +151,8 @@ class Desk:
             self.stop()
         elif letter == "c":
             self._commands.append(Command("recentre"))
+        elif self._prompt and letter == "n":
+            self._ask([self._prompt])
         elif self._in_session and letter in "pr":
             self._commands.append(Command("pause" if letter == "p" else "redo"))
         elif self._in_session and letter in "nf":
@@ -156,6 +168,10 @@ class Desk:
 
     def _enter(self) -> None:
         field, text = self._asking[0], self._typed.strip()
+        if self._prompt:
+            self._commands += [Command("answer", text)] * bool(text)
+            self._typed = ""
+            return
         if field and text != self._form[field]:
             self._form[field] = text
             self._commands.append(Command("form", answers={field: text}))

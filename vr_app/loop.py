@@ -30,6 +30,7 @@ def run_frames(display: Display, mode: Mode, store: Store | None = None) -> None
                     else:
                         display.perform(effect)
             display.desk.watch(mode, given)
+            display.desk.prompt(view.prompt)
             if bool(given.save_problem) != bool(problem):
                 problem = given.save_problem
                 news = f"Paused, as saving fails: {problem}" if problem else "Saving works again."
