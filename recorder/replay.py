@@ -12,7 +12,7 @@ from ..experiment.session_log import load_as_planned
 from ..experiment.study import Study
 from ..stimuli.frame import Effect, Input, View
 from ..stimuli.geometry import CENTRE, ROTATION, UPRIGHT, axes, box
-from ..stimuli.scenario import Scenario, hold_absent
+from ..stimuli.scenario import Scenario
 from .controls import Controls
 from .player import Player, stepped
 
@@ -83,11 +83,4 @@ def _with_devices(scenario: Scenario, devices: np.ndarray) -> Scenario:
     poses[~tracked] = (0, 0, 0, *UPRIGHT)
     parts = box(poses[..., CENTRE], sizes, poses[..., ROTATION])
     parts[..., CENTRE] -= axes(parts)[..., 2] * np.array(ahead)[:, None]
-    return Scenario(
-        scenario.times,
-        (*scenario.names, *names),
-        np.hstack([scenario.boxes, hold_absent(parts, tracked)]),
-        np.hstack([scenario.present, tracked]),
-        np.vstack([scenario.colours, colours]).astype(np.uint8),
-        scenario.origin,
-    )
+    return scenario.joined(names, parts, tracked, colours)

@@ -2,6 +2,7 @@
 
 import tempfile
 from collections import Counter
+from collections.abc import Callable
 from itertools import count
 from pathlib import Path
 
@@ -30,12 +31,13 @@ def library_of(study: Study) -> Library:
 
 
 class TakeStore:
-    def __init__(self, study: Study) -> None:
-        self._study = study
+    def __init__(self, study: Study, overlay: Callable[[Scenario], Scenario] | None = None) -> None:
+        self._study, self._overlay = study, overlay
         self._unlisted: NewScenario | None = None  # on disk, but not yet in the catalog
 
     def load(self, scenario: str) -> Scenario:
-        return self._study.load(scenario).on_table()
+        take = self._study.load(scenario).on_table()
+        return self._overlay(take) if self._overlay else take
 
     def save(self, item: Kept | Amendment) -> None:
         if isinstance(item, Amendment):

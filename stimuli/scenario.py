@@ -1,11 +1,12 @@
 """A scenario: one take of an action, as boxes over time."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from .geometry import CENTRE, Flags, Floats, blend, bounds
 
@@ -104,6 +105,16 @@ class Scenario:
             boxes=self.boxes[frames, kept],
             present=self.present[frames, kept],
             colours=self.colours[kept],
+        )
+
+    def joined(self, names: Sequence[str], boxes: Floats, present: Flags, colours: ArrayLike) -> "Scenario":
+        """With further objects, to be shown and not stored."""
+        return replace(
+            self,
+            names=(*self.names, *names),
+            boxes=np.hstack([self.boxes, hold_absent(boxes, present)]),
+            present=np.hstack([self.present, present]),
+            colours=np.vstack([self.colours, colours]).astype(np.uint8),
         )
 
     def shifted(self, offset: Floats) -> "Scenario":

@@ -41,3 +41,16 @@ def events(
 
     sizes = {"layers": layers, "hidden": hidden, "separate": separate, "epochs": epochs, "dropout": dropout}
     model_events(data, test, features, sizes | {"learning_rate": learning_rate, "decay": decay}, json)
+
+
+@app.command()
+def gaze(
+    data: Annotated[Path, typer.Argument(metavar="DATA", help="The folder with reaches.csv, or a study.")],
+    test: Test = None,
+    figures: Annotated[Path | None, typer.Option(metavar="OUT", help="Draw Figs. 3 to 6 into a new folder.")] = None,
+    json: AsJson = False,
+) -> None:
+    """Predict where an observer looks while a hand reaches, and when the eye arrives."""
+    from .commands.gaze import model_gaze
+
+    model_gaze(data, test, figures, json)

@@ -3,7 +3,7 @@
 import math
 import subprocess
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -28,14 +28,17 @@ _LEAST_SCENE = box((0, 0.1, 0), (0.4, 0.2, 0.2))
 _ROOM_FOR_THE_HAND = np.array([(-0.05, -0.02, 0), (0.05, 0.1, 0)])
 
 
-def export_videos(study: Study, folder: Path, track: Track = untracked) -> int:
+def export_videos(
+    study: Study, folder: Path, track: Track = untracked, overlay: Callable[[Scenario], Scenario] | None = None
+) -> int:
     """Write each scenario in use as a video, with a labels.csv, and count them."""
     entries = study.in_use()
     with new_folder(folder), open_offscreen(WIDTH, HEIGHT, study.settings.equipment.antialiasing) as screen:
         scenarios = (study.load(entry.scenario).on_table() for entry in track(entries, "Framing"))
         head, lens = framing(scenarios, study.settings.scene.eyes)
         for entry in track(entries, "Writing videos"):
-            frames = _frames(screen, study.load(entry.scenario).on_table(), head, lens)
+            scenario = study.load(entry.scenario).on_table()
+            frames = _frames(screen, overlay(scenario) if overlay else scenario, head, lens)
             _encode(frames, folder / f"{entry.scenario}.mp4")
         rows = [(f"{entry.scenario}.mp4", entry.action) for entry in entries]
         (folder / "labels.csv").write_bytes(csv_bytes([("file", "action"), *rows]))

@@ -1,10 +1,13 @@
-"""Options that stand for the fields of a checked set of settings."""
+"""Options that several commands share."""
 
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from ...experiment.study import Study
 from ...stimuli.errors import UserError
+from ...stimuli.scenario import Scenario
 
 Settings = TypeVar("Settings", bound=BaseModel)
 
@@ -17,3 +20,11 @@ def checked(kind: type[Settings], options: dict[str, Any], usual: Settings | Non
     except ValidationError as error:
         faults = (f"--{str(fault['loc'][0]).replace('_', '-')}: {fault['msg']}." for fault in error.errors())
         raise UserError("\n".join(faults)) from None
+
+
+def gaze_overlay(study: Study) -> Callable[[Scenario], Scenario]:
+    from ...analysis.models.gaze.cubes import generated_knowledge, scan_path
+    from ...analysis.models.gaze.overlay import with_gaze
+
+    knowledge = generated_knowledge()  # now, and not while frames are being drawn
+    return lambda scenario: with_gaze(scenario, scan_path(scenario, knowledge, study.settings.esec))

@@ -17,10 +17,13 @@ from ..displays.display import EVERY_BUTTON, Clock, Setup, open_display
 from ..loop import run_frames
 from ..rendering.board import BoardPainter
 from ..rendering.text import Font
+from .options import gaze_overlay
 from .terminal import counted
 
 
-def review_study(folder: Path, participant: str | None, session: int, kind: str, clock: Clock) -> None:
+def review_study(folder: Path, participant: str | None, session: int, kind: str, clock: Clock, gaze: bool = False) -> None:
+    if gaze and participant is not None:
+        raise UserError("--gaze shows a model's gaze, which is not this participant's. Give one of the two options.")
     study = open_study(folder)
 
     def show(mode: Mode, store: Store, eyes: Eyes) -> None:
@@ -37,7 +40,7 @@ def review_study(folder: Path, participant: str | None, session: int, kind: str,
         "People have been tested, so a change needs a new version in study.yaml." if first_real_session(study) else ""
     )
     review = Review(study.settings, entries, generated, Controls(kind == "desktop", eyes), notice)
-    show(review, TakeStore(study), eyes)
+    show(review, TakeStore(study, gaze_overlay(study) if gaze else None), eyes)
     print(f"Made {counted(review.changes, 'change')} to the catalog.")
     print(*changes_since_first_session(study, stimuli_of(study, study.in_use())), sep="\n", end="")
 

@@ -7,6 +7,7 @@ from ...experiment.exchange import export_bundle, export_tracks, import_tracks, 
 from ...experiment.plan import design_problems, stimuli_of
 from ...experiment.study import Study, open_study
 from ...stimuli.errors import UserError
+from .options import gaze_overlay
 from .terminal import counted, quoted, track
 
 
@@ -30,7 +31,9 @@ def import_files(folder: Path, files: list[Path], labels: Path) -> None:
         print("Before it can be run:", *problems, sep="\n  ")
 
 
-def export_study(folder: Path, out: Path, kind: str) -> None:
+def export_study(folder: Path, out: Path, kind: str, gaze: bool = False) -> None:
+    if gaze and kind != "video":
+        raise UserError("--gaze draws on videos. Give --format video, or leave it out.")
     study = open_study(folder)
     if kind == "bids":
         _export_sessions(study, out)
@@ -38,7 +41,7 @@ def export_study(folder: Path, out: Path, kind: str) -> None:
     if kind == "video":
         from ..video import export_videos
 
-        count = export_videos(study, out, track)
+        count = export_videos(study, out, track, gaze_overlay(study) if gaze else None)
     else:
         count = export_tracks(study, out, track) if kind == "tracks" else export_bundle(study, out)
     print(f"Wrote {counted(count, 'scenario')} to {out}.")
