@@ -18,7 +18,6 @@ DESK_WIDTH = 360
 _SIZE, _STEP, _MARGIN = 16, 22, 14
 _REFRESH_EVERY = 0.5
 _PLAIN, _FAINT, _ALARM, _TYPED = (0.95, 0.95, 0.95), (0.62, 0.65, 0.7), (1.0, 0.62, 0.3), (0.6, 0.9, 1.0)
-_PANEL = (0.09, 0.10, 0.13)
 _LONGEST_ENTRY = 500
 
 
@@ -33,6 +32,7 @@ class Desk:
         self._commands: list[Command] = []
         self._status: list[str] = []
         self._uploaded: list[tuple[str, Colour]] = []
+        self._text_height = 0
         self._refreshed = -np.inf
         self._save_problem = ""
         self._drops: deque[tuple[float, int]] = deque()
@@ -108,19 +108,20 @@ class Desk:
             return 0
         if (paragraphs := self.paragraphs()) != self._uploaded:
             self._uploaded = paragraphs
-            parts, top = [panel((0, -10_000, DESK_WIDTH, 0), _PANEL)], _MARGIN
+            parts, top = [panel((0, -10_000, DESK_WIDTH, 0), (0.09, 0.10, 0.13))], _MARGIN
             for text, colour in paragraphs:
                 quads, lines = self._paragraph(text, colour)
                 parts.append(quads := quads.copy())
                 quads[:, 1:4:2] -= top
                 top += lines * _STEP
-            if self._prompt and not self._visible:
-                parts[0] = panel((0, -top - _MARGIN, DESK_WIDTH, 0), _PANEL)  # clear of the names on the board
+            self._text_height = top + _MARGIN
             self._layer.upload(np.concatenate(parts))
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, 0)
         GL.glViewport(0, 0, width, height)
         GL.glDisable(GL.GL_DEPTH_TEST)
-        pixels = [[2 / width, 0, 0, -1], [0, 2 / height, 0, 1], [0, 0, 1, 0], [0, 0, 0, 1]]
+        # A prompt alone sits low, clear of the board that it belongs to.
+        edge = 2 * self._text_height / height - 1 if self._prompt and not self._visible else 1
+        pixels = [[2 / width, 0, 0, -1], [0, 2 / height, 0, edge], [0, 0, 1, 0], [0, 0, 0, 1]]
         self._layer.draw(gl_matrix(np.array(pixels)))
         GL.glEnable(GL.GL_DEPTH_TEST)
         return DESK_WIDTH

@@ -55,7 +55,7 @@ def read_gesture(path: Path) -> Movement:
         raise UserError(f"{path}: this is not UTF-8 text. Save it as 'CSV UTF-8'.") from None
     rows: list[list[float]] = []
     for number, line in enumerate(lines, 1):
-        if not re.search(r"\w" if rows else r"\d", line):  # blank, or a header
+        if line.startswith("# ") or not re.search(r"\w" if rows else r"\d", line):  # a comment, a blank or a header
             continue
         row = _numbers(line)
         if len(row) != 4 or not np.isfinite(row).all() or max(map(abs, row[:3])) > _FARTHEST:
@@ -72,10 +72,10 @@ def read_gesture(path: Path) -> Movement:
 
 def _numbers(line: str) -> list[float]:
     """Commas are decimal marks where something else parts four cells."""
-    line = line.replace('"', " ").replace("\N{MINUS SIGN}", "-")
+    line = line.replace('"', " ").replace("\N{MINUS SIGN}", "-").rstrip(", \t")
     cells = re.findall(r"[^\s;]+", line)
     if len(cells) != 4 or any(cell.endswith(",") for cell in cells):
-        cells = line.strip(", \t").split(",")
+        cells = line.split(",")
     try:
         return [float(cell.replace(",", ".")) for cell in cells]
     except ValueError:

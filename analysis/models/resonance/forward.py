@@ -17,6 +17,7 @@ from .working_memory import RATE, Percepts, WorkingMemory
 _ADVANCES = np.array([4, 10, 4, 1]) / 19  # the chances of moving on by 0, 1, 2 or 3 states in an update
 _ANYWHERE = 1e-9  # the chance of any other state, by which a gesture is picked up in its middle
 _TAILS = 6  # The likelihood falls as this power of the squared distance, so one bad frame rules nothing out.
+_COMPLETE = 0.85  # of a program's motion
 _MOVING = 0.04  # metres a second
 _PLAIN_METRES, _PLAIN_SECONDS = 0.02, 0.3
 
@@ -71,6 +72,10 @@ class Readings:
         """The share of each reading's motion that has been seen, given the chances of its states."""
         return self.total(phases * self._shares)
 
+    def complete(self, phases: np.ndarray) -> np.ndarray:
+        """The chance that each reading is at its end."""
+        return self.total(phases * (self._shares >= _COMPLETE))
+
     def by_command(self, of_states: np.ndarray) -> Floats:
         return (self._commands @ of_states).astype(float)
 
@@ -96,7 +101,9 @@ def plain(readings: Readings, phases: np.ndarray, percept: Percepts, update: int
     late = ((readings.moments - np.minimum(update, readings.lasts)) / (RATE * _PLAIN_SECONDS)).astype(np.float32)
     expected = _gaussian(late**2)
     fits = _gaussian(readings.offsets.squares(percept.offsets) / _PLAIN_METRES**2)
-    return Prediction(expected / readings.spread(readings.total(expected)), fits)
+    joint = expected * fits  # The nearest point counts, so that an exact copy has the likelihood 1.
+    shares = np.maximum.reduceat(joint, readings.starts) / readings.total(joint)
+    return Prediction(expected * readings.spread(shares), fits)
 
 
 class _Points:
@@ -111,7 +118,7 @@ class _Points:
 
 
 def _gaussian(squares: np.ndarray) -> np.ndarray:
-    return np.exp(-np.minimum(squares / 2, 40))  # A product of two is still a normal float32.
+    return np.exp(-np.minimum(squares / 2, 35))  # A product of two is still a normal float32.
 
 
 def _assigned(rehearsal: Rehearsal, hands: int) -> list[Rehearsal]:

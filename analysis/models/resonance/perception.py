@@ -25,6 +25,7 @@ class Tuning(NamedTuple):
     memory: the seconds of motion in which evidence falls to 1/e.
     guidance: the power of the higher level's probability in the top-down update. 0 switches that off.
     stopping: how strongly a halt of the hands counts against programs that are far from their end.
+    ending: how much more often a verdict is asked for at a gesture's end than at another moment of it.
     threshold: the average likelihood below which a gesture is unfamiliar.
     finished_threshold: the same for a gesture that is known to be over.
     rests: whether a hand at rest gives as much evidence as a moving one.
@@ -35,6 +36,7 @@ class Tuning(NamedTuple):
     memory: float = 1.5
     guidance: float = 0.01
     stopping: float = 6.0
+    ending: float = 5.0
     threshold: float = 0.35
     finished_threshold: float = 0.5
     rests: bool = False
@@ -42,7 +44,14 @@ class Tuning(NamedTuple):
 
 OURS = Tuning()
 PAPERS = Tuning(
-    forward.plain, sharpness=1.0, memory=math.inf, stopping=0.0, threshold=0.7, finished_threshold=0.7, rests=True
+    forward.plain,
+    sharpness=1.0,
+    memory=math.inf,
+    stopping=0.0,
+    ending=0.0,
+    threshold=0.7,
+    finished_threshold=0.7,
+    rests=True,
 )
 
 
@@ -104,7 +113,8 @@ class Resonance:
             allowed &= readings.progress(self._phases) >= _FINISHED
         if not (allowed.any() and self._moved):
             return Verdict(None, None, 0.0)
-        chances = _normalised(np.where(allowed, self._posteriors, -np.inf))
+        ending = np.log1p(self._tuning.ending * readings.complete(self._phases))
+        chances = _normalised(np.where(allowed, self._posteriors + ending, -np.inf))
         schema = int(np.bincount(self._schemas, chances).argmax())
         fits = np.where(allowed & (self._schemas == schema), self._fit / self._moved, -1)
         if fits.max() < (self._tuning.finished_threshold if finished else self._tuning.threshold):
