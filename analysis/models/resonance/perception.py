@@ -37,7 +37,7 @@ class Tuning(NamedTuple):
     guidance: float = 0.01
     stopping: float = 6.0
     ending: float = 5.0
-    threshold: float = 0.35
+    threshold: float = 0.4
     finished_threshold: float = 0.5
     rests: bool = False
 

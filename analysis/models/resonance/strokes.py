@@ -51,7 +51,7 @@ def segment(movement: Movement) -> tuple[Trace, ...]:
     times, step = np.linspace(0, movement.duration, round(movement.duration * _RATE) + 2, retstep=True)
     paths = gaussian_filter1d(movement.at(movement.times[0] + times), _SMOOTHING * _RATE, axis=0, mode="nearest")
     traces = []
-    for hand in range(paths.shape[1]):
+    for hand in range(movement.positions.shape[1]):
         path = paths[:, hand]
         cuts = [0, *_speed_drops(np.linalg.norm(np.gradient(path, step, axis=0), axis=1)), len(path) - 1]
         strokes = (stroke for start, end in pairwise(cuts) for stroke in _strokes(path[start : end + 1], float(step)))
