@@ -3,7 +3,7 @@ from pathlib import Path
 import imageio_ffmpeg
 import numpy as np
 import pytest
-from studies import edit, tiny_scenario, tiny_study
+from studies import cubelab, edit, tiny_scenario, tiny_study
 
 from cubelab.experiment.study import NewScenario
 from cubelab.stimuli import UserError
@@ -67,3 +67,11 @@ def test_an_encoder_that_fails_gives_a_message_and_leaves_nothing(tmp_path, monk
     with pytest.raises(UserError, match=r"push0\.mp4: ffmpeg could not write this \(.*divisible by 2"):
         export_videos(tiny_study(tmp_path / "study", tests=0), tmp_path / "out")
     assert not (tmp_path / "out").exists()
+
+
+def test_the_predicted_gaze_is_drawn_only_when_asked_for(tmp_path):
+    study, whites = tiny_study(tmp_path / "study", tests=0, duration=0.1), []
+    for options in ([], ["--gaze"]):
+        cubelab("export", study.folder, out := tmp_path / f"out{len(options)}", "--format", "video", *options)
+        whites.append((decoded(out / "lay0.mp4")[1][0].min(axis=-1) > 200).sum())
+    assert whites[0] == 0 and whites[1] > 200

@@ -21,7 +21,7 @@ from .options import gaze_overlay
 from .terminal import counted
 
 
-def review_study(folder: Path, participant: str | None, session: int, kind: str, clock: Clock, gaze: bool = False) -> None:
+def review_study(folder: Path, participant: str | None, session: int, gaze: bool, kind: str, clock: Clock) -> None:
     if gaze and participant is not None:
         raise UserError("--gaze shows a model's gaze, which is not this participant's. Give one of the two options.")
     study = open_study(folder)

@@ -31,7 +31,7 @@ def import_files(folder: Path, files: list[Path], labels: Path) -> None:
         print("Before it can be run:", *problems, sep="\n  ")
 
 
-def export_study(folder: Path, out: Path, kind: str, gaze: bool = False) -> None:
+def export_study(folder: Path, out: Path, kind: str, gaze: bool) -> None:
     if gaze and kind != "video":
         raise UserError("--gaze draws on videos. Give --format video, or leave it out.")
     study = open_study(folder)

@@ -1,15 +1,16 @@
-"""The commands under `cubelab model`: names, options and help."""
+"""The commands under `cubelab model`."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from .options import AsJson
+
 app = typer.Typer(
     help="Run the models of three further papers on their data.", no_args_is_help=True, rich_markup_mode=None
 )
 
-AsJson = Annotated[bool, typer.Option("--json", help="One JSON object a line.")]
 Data = Annotated[Path, typer.Argument(metavar="DATA", help="The folder of recordings.")]
 Test = Annotated[
     Path | None, typer.Option(metavar="DATA", help="Learn from all the first data and test on this, with no folds.")
@@ -37,7 +38,7 @@ def events(
     json: AsJson = False,
 ) -> None:
     """Classify the events in ECAT's Kinect recordings with an LSTM or MLP under a CRF."""
-    from .commands.events import model_events
+    from ..commands.events import model_events
 
     sizes = {"layers": layers, "hidden": hidden, "separate": separate, "epochs": epochs, "dropout": dropout}
     model_events(data, test, features, sizes | {"learning_rate": learning_rate, "decay": decay}, json)
@@ -51,6 +52,24 @@ def gaze(
     json: AsJson = False,
 ) -> None:
     """Predict where an observer looks while a hand reaches, and when the eye arrives."""
-    from .commands.gaze import model_gaze
+    from ..commands.gaze import model_gaze
 
     model_gaze(data, test, figures, json)
+
+
+@app.command()
+def gestures(
+    data: Data,
+    test: Test = None,
+    threshold: Annotated[
+        float | None, typer.Option(min=0, max=1, help="The average likelihood below which a gesture is unfamiliar.")
+    ] = None,
+    save: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Only learn DATA, into a new file of motor knowledge.")
+    ] = None,
+    json: AsJson = False,
+) -> None:
+    """Recognise the gestures in PERSON/NAME.csv, or a study's hand paths, by motor resonance."""
+    from ..commands.gestures import model_gestures
+
+    model_gestures(data, test, threshold, save, json)
