@@ -20,7 +20,8 @@ from cubelab.stimuli.errors import UserError
 from cubelab.stimuli.generator import generate
 from cubelab.stimuli.scenario_file import scenario_bytes
 from cubelab.stimuli.tracks import track_bytes
-from cubelab.vr_app.cli import ModelName, main
+from cubelab.vr_app.cli import main
+from cubelab.vr_app.cli.analyst import ModelName
 
 OWN = {"slide": "push", "rühren": "stir", "rattle": "shake"}
 

@@ -70,8 +70,9 @@ def test_an_encoder_that_fails_gives_a_message_and_leaves_nothing(tmp_path, monk
 
 
 def test_the_predicted_gaze_is_drawn_only_when_asked_for(tmp_path):
-    study, whites = tiny_study(tmp_path / "study", tests=0, duration=0.1), []
+    study, frames = tiny_study(tmp_path / "study", tests=0, duration=0.7), []
+    edit(study.folder / "catalog.csv", "push0,push,training", "push0,push,retired")
     for options in ([], ["--gaze"]):
         cubelab("export", study.folder, out := tmp_path / f"out{len(options)}", "--format", "video", *options)
-        whites.append((decoded(out / "lay0.mp4")[1][0].min(axis=-1) > 200).sum())
-    assert whites[0] == 0 and whites[1] > 200
+        frames.append(decoded(out / "lay0.mp4")[1][14].min(axis=-1).astype(int))
+    assert 300 < (frames[1] > frames[0] + 60).sum() < WIDTH * HEIGHT / 20

@@ -116,15 +116,22 @@ class Classifier:
         for network in self._networks:
             for edge, own in zip(self._crf.edges, network.crf.edges, strict=True):
                 edge += own
-        for slot in map(SLOTS.index, ("verb", "preposition")):  # Each goes with its subject or locative.
-            nothing = torch.tensor([value == "0" for value in self._values[_PARENTS[slot] or 0]])
-            impossible = nothing[:, None] != torch.tensor([value == NONE for value in self._values[slot]])
-            self._crf.edges[slot].sub_(1e6 * impossible)
+        for slot, parent in enumerate(_PARENTS):
+            if parent is not None:
+                table = [
+                    [_impossible(slot, above, own) for own in self._values[slot]] for above in self._values[parent]
+                ]
+                self._crf.edges[slot].sub_(1e6 * torch.tensor(table))
 
     def predict(self, session: Described) -> list[Label]:
         scores = torch.stack([_final_scores(network, session.features) for network in self._networks]).sum(0)
         labels = [_label(list(map(list.__getitem__, self._values, own))) for own in self._crf.decode(scores).tolist()]
         return list(map(swapped_label, labels)) if session.swapped else labels
+
+
+def _impossible(slot: int, parent: str, own: str) -> bool:
+    """The locative is neither subject nor object. A verb goes with a subject, and a preposition with a locative."""
+    return own == parent != "0" if SLOTS[slot] in ("subject", "object") else (parent == "0") != (own == NONE)
 
 
 def _final_scores(network: Network, inputs: Inputs) -> Tensor:
@@ -138,7 +145,7 @@ def _slots(label: Label) -> list[str]:
 
 
 def _label(slots: list[str]) -> Label:
-    """The tree cannot keep one thing out of two slots. Being the subject then counts first, and the object next."""
+    """The tree cannot keep one thing from being both subject and object. It is then the subject."""
     role_of = {slots[SLOTS.index(slot)]: role for slot, role in (("locative", "Theme"), ("object", "Object"))}
     role_of[slots[SLOTS.index("subject")]] = "Subject"
     return (*(role_of.get(thing, NONE) for thing in "123"), *slots[3:])
