@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from made_up import session_text, write_sessions
 from studies import cubelab
 
 from cubelab.analysis.models import classify_events, precision
@@ -18,38 +19,11 @@ from cubelab.analysis.models.events.sets import PAPERS
 from cubelab.analysis.models.training import Training
 from cubelab.stimuli import UserError
 
-SQUARE = np.array([(-1, -1, 0), (-1, 1, 0), (1, 1, 0), (1, -1, 0)]) * 0.04
-
-
-def session_text(number, name="take"):
-    """A made-up session, in which glyph 1 or 2 slides to the other or from it."""
-    rng, towards, second = np.random.default_rng(number), number % 2, number // 2 % 2
-    way = np.linspace(0.7, 0.15, 30)[:: 1 if towards else -1, None] * [1, 0, 0] + [0, 0, 1.3]
-    glyphs = [way[:, None] + SQUARE, np.tile(SQUARE + np.array([0, 0, 1.3]), (30, 1, 1))][:: -1 if second else 1]
-    rig = np.tile(np.random.default_rng(0).normal((0, 0.4, 2), 0.05, (13, 3)), (30, 1, 1))
-    frames = "".join(
-        f'<frame no="{no}">'
-        + "".join(
-            f'<o type="{kind}">{",".join(f"{v:.4f}" for v in (part[no] + rng.normal(0, 3e-4, 3)).ravel())}</o>'
-            for kind, part in zip(("rig", "glyph", "glyph"), (rig, *glyphs), strict=True)
-        )
-        + "</frame>\n"
-        for no in range(30)
-    )
-    label = f"None,{'Theme,Subject' if second else 'Subject,Theme'},slides,{'To' if towards else 'From'}"
-    events = "".join(f'<event start="{start}" end="{start + 20}">{label}</event>\n' for start in (0, 5, 10))
-    return f'<session name="{name}"><data>\n{frames}</data><events>\n{events}</events></session>\n'
-
-
-def write(path, *sessions):
-    path.write_text(f'<?xml version="1.0" encoding="utf-8"?>\n<project>{"".join(sessions)}</project>', "utf-8-sig")
-    return path
-
 
 @pytest.fixture(scope="module")
 def made_up(tmp_path_factory):
     folder = tmp_path_factory.mktemp("events")
-    return write(folder / "train.txt", *map(session_text, range(16))), write(
+    return write_sessions(folder / "train.txt", *map(session_text, range(16))), write_sessions(
         folder / "test.xml", *map(session_text, range(16, 24))
     )
 
@@ -92,14 +66,14 @@ def test_no_session_nor_a_copy_of_it_is_learned_by_the_model_that_is_tested_on_i
             return [session.features.tobytes() in self.known] * len(session.labels)
 
     monkeypatch.setattr(classifier, "Classifier", Spy)
-    answers = classify_events(write(tmp_path / "a.txt", *(session_text(n % 7, f"s{n}") for n in range(14))))
+    answers = classify_events(write_sessions(tmp_path / "a.txt", *(session_text(n % 7, f"s{n}") for n in range(14))))
     assert len(answers) == 42 and not answers.predicted.any()
 
 
 def test_gaps_are_filled_and_windows_resampled(tmp_path):
     text = re.sub(r'<frame no="7">.*\n', "", session_text(0)).replace('end="20"', 'end="11"')
     text = re.sub(r'(<frame no="3">.*?glyph">)[^,]*,[^,]*,[^,]*', r"\g<1>0,0,0", text)
-    ((session,), _) = read_sessions(write(tmp_path / "a.txt", text))
+    ((session,), _) = read_sessions(write_sessions(tmp_path / "a.txt", text))
     assert np.isnan(session.points).all(axis=2).sum() == 21 + 1
     corner = resampled_windows(session)[:, 0, 13, 0]
     np.testing.assert_allclose(corner, np.linspace(0.15, 0.15 + 0.55 * 10 / 29, 20) - 0.04, atol=0.002)
@@ -138,7 +112,7 @@ def test_a_session_that_never_shows_a_glyph_is_left_out_and_named(tmp_path):
     lost = re.sub(
         r'"glyph">[^<]*</o></frame>', '"glyph">' + ",".join("0" * 12) + "</o></frame>", session_text(0, "one")
     )
-    sessions, left_out = read_sessions(write(tmp_path / "a.txt", lost, session_text(1)))
+    sessions, left_out = read_sessions(write_sessions(tmp_path / "a.txt", lost, session_text(1)))
     assert len(sessions) == 1 and left_out == ["one in a.txt (no glyph 2)"]
 
 
@@ -156,12 +130,12 @@ def test_a_session_that_never_shows_a_glyph_is_left_out_and_named(tmp_path):
 )
 def test_a_damaged_file_gives_its_place_and_cause(tmp_path, old, new, message):
     with pytest.raises(UserError, match=message):
-        read_sessions(write(tmp_path / "a.txt", session_text(0).replace(old, new, 1)))
+        read_sessions(write_sessions(tmp_path / "a.txt", session_text(0).replace(old, new, 1)))
 
 
 def test_a_label_may_have_any_case_and_spacing(tmp_path):
     text = session_text(1).replace("None,Subject,Theme,slides,To", " none, SUBJECT, theme, Slides, to\n")
-    assert read_sessions(write(tmp_path / "a.XML", text))[0][0].windows[0].label == (
+    assert read_sessions(write_sessions(tmp_path / "a.XML", text))[0][0].windows[0].label == (
         "None",
         "Subject",
         "Theme",
@@ -177,7 +151,7 @@ def test_any_damage_gives_a_message_or_finite_features(tmp_path_factory, data):
     place = data.draw(st.integers(0, len(text) - 1) | st.integers(len(text) - 300, len(text) - 1))
     text = text[:place] + data.draw(st.sampled_from(["", "9", "-", ",", "e9", "<", "nan"])) + text[place + 1 :]
     try:
-        sessions, _ = read_sessions(write(tmp_path_factory.getbasetemp() / "damaged.txt", text))
+        sessions, _ = read_sessions(write_sessions(tmp_path_factory.getbasetemp() / "damaged.txt", text))
     except UserError:
         return
     assert np.isfinite(context_features(sessions[0])).all()

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from made_up import reaches_table
 from PIL import Image
 from scipy.spatial.transform import Rotation
 from sklearn.gaussian_process import GaussianProcessRegressor
@@ -28,23 +29,9 @@ from cubelab.stimuli.generator import generate
 from cubelab.stimuli.touches import touch_events
 
 
-def made_up(people=3):
-    """Reaches in which the hand opens twice as wide for the large object."""
-    rng, shares, tables = np.random.default_rng(0), np.linspace(0, 1, 30), []
-    for person, size, trial in np.ndindex(people, 2, 8):
-        wrist = 100 + np.outer(3 * shares**2 - 2 * shares**3, (30, 40)) + rng.normal(0, 0.4, (30, 2))
-        index = wrist + np.outer(3 + shares * (8, 18)[size] + rng.normal(0, 0.5, 30), (1, 0))
-        table = {"participant": f"P{person}", "size": "SL"[size], "trial": trial, "Time": shares / 2, "in_reach": 1}
-        tips = {"RThumb4FingerTip": wrist, "RIndex4FingerTip": index, "RMiddle4FingerTip": index + np.array([0, 1])}
-        for name, points in ({"RWrist": wrist} | tips).items():
-            table |= {f"{name}.x": points[:, 0], f"{name}.y": points[:, 1], f"{name}.prob": 0.8}
-        tables.append(pd.DataFrame(table))
-    return pd.concat(tables, ignore_index=True)
-
-
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    made_up().to_csv((folder := tmp_path_factory.mktemp("grasp")) / "reaches.csv", index=False)
+    reaches_table().to_csv((folder := tmp_path_factory.mktemp("grasp")) / "reaches.csv", index=False)
     return folder
 
 
@@ -131,7 +118,7 @@ def test_the_papers_findings_on_real_reaches(outside):
 
 
 def test_the_command_gives_json_and_draws_the_figures(folder, tmp_path):
-    made_up(1).assign(participant="Zoë").to_csv(tmp_path / "new.csv", index=False, sep=";", decimal=",")
+    reaches_table(1).assign(participant="Zoë").to_csv(tmp_path / "new.csv", index=False, sep=";", decimal=",")
     done = cubelab("model", "gaze", folder, "--test", tmp_path / "new.csv", "--json", "--figures", tmp_path / "out")
     rows = pd.DataFrame(map(json.loads, done.stdout.splitlines()))
     assert list(rows) == ["participant", "trial", "size", "preshape", "chosen", "arrival_ms"] and len(rows) == 32
@@ -151,13 +138,13 @@ def test_the_command_gives_json_and_draws_the_figures(folder, tmp_path):
     ],
 )
 def test_a_faulty_table_gives_its_cause(tmp_path, change, message):
-    change(made_up(2)).to_csv(tmp_path / "reaches.csv", index=False)
+    change(reaches_table(2)).to_csv(tmp_path / "reaches.csv", index=False)
     with pytest.raises(UserError, match=message):
         watch_reaches(tmp_path)
 
 
 def test_a_missed_point_and_the_order_of_rows_change_little(folder, tmp_path):
-    table = made_up()
+    table = reaches_table()
     table.loc[10, ["RIndex4FingerTip.x", "RIndex4FingerTip.y", "RIndex4FingerTip.prob"]] = 0
     table[:30][::-1].to_csv(tmp_path / "reaches.csv", index=False)
     np.testing.assert_allclose(*(real_aperture(read_recordings(own)[0][0]) for own in (folder, tmp_path)), atol=0.1)

@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pytest
 from gesturing import LESSONS, again, taught
+from made_up import write_gesture
 from studies import cubelab, tiny_study
 
 from cubelab.analysis.models.resonance.evaluation import recognise_gestures, scores
@@ -17,16 +18,11 @@ from cubelab.stimuli.generator import generate
 GOOD = "1.5 2 3 1000\n4 5 -6 1020\n7 8 9 1100\n"
 
 
-def write(path, movement, frames=None):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    np.savetxt(path, 1000 * np.column_stack([movement.positions[:, 0], movement.times + 1.4e9])[:frames], "%.3f")
-
-
 @pytest.fixture
 def two_people(tmp_path):
     for seed, person in enumerate(("ann", "bo")):
         for name, movement in LESSONS[1:]:
-            write(tmp_path / "data" / person / f"{name}.csv", again(movement, size=1 + seed / 4, seed=seed))
+            write_gesture(tmp_path / "data" / person / f"{name}.csv", again(movement, size=1 + seed / 4, seed=seed))
     return tmp_path / "data"
 
 
@@ -38,9 +34,9 @@ def test_other_peoples_gestures_are_recognised_whole_and_halfway(outside):
 
 def test_the_command_reads_halves_without_being_told_and_ignores_their_names(two_people, tmp_path):
     for number, (_, movement) in enumerate(LESSONS[1:]):
-        write(tmp_path / "test" / "cy" / f"{number}.csv", again(movement, seed=5), len(movement.times) // 2)
-    write(tmp_path / "test" / "cy" / "circle.csv", again(LESSONS[1][1]))
-    write(tmp_path / "test" / "cy" / "other.csv", again(LESSONS[1][1], size=-1))
+        write_gesture(tmp_path / "test" / "cy" / f"{number}.csv", again(movement, seed=5), len(movement.times) // 2)
+    write_gesture(tmp_path / "test" / "cy" / "circle.csv", again(LESSONS[1][1]))
+    write_gesture(tmp_path / "test" / "cy" / "other.csv", again(LESSONS[1][1], size=-1))
     lines = cubelab("model", "gestures", two_people, "--test", tmp_path / "test", "--json").stdout.splitlines()
     assert {answer["file"]: answer["predicted"] for answer in map(json.loads, lines)} == {
         "cy/0.csv": "waving",
@@ -52,7 +48,7 @@ def test_the_command_reads_halves_without_being_told_and_ignores_their_names(two
 
 
 def test_nothing_is_learned_from_the_person_who_is_left_out(two_people):
-    write(two_people / "bo" / "own.csv", again(LESSONS[1][1], size=-1))
+    write_gesture(two_people / "bo" / "own.csv", again(LESSONS[1][1], size=-1))
     answers = recognise_gestures(two_people).set_index("file")
     assert answers.loc["bo/own.csv", "predicted"] is None and not answers.loc["bo/own.csv", "known"]
     assert scores(answers)["right"] == 100
