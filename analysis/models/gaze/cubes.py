@@ -17,6 +17,7 @@ from .forward import SACCADE, SAMPLES, STEP, learn_position
 from .observer import Knowledge, Reach, watch
 
 _GENERATED = 150  # scenarios to learn from
+_PACES = (1, 2, 3)  # A generated reach takes about 3 s, and people are often quicker.
 _SHORTEST = 2 * SACCADE  # A hand that is free for less has only changed its grip.
 
 
@@ -29,13 +30,17 @@ class CubeReach(NamedTuple):
 
 
 def reaches_of(scenario: Scenario, thresholds: Thresholds = DEFAULTS) -> list[CubeReach]:
-    """Each spell in which the hand is free, and which ends with its touching a cube that was in sight at the start."""
+    """Each spell in which the hand is free, and which ends with its touching a cube that was in sight at the start.
+
+    A cube that it has just let go of is no hypothesis: the hand's being there says nothing of where it is going.
+    """
     touches, times = find_touches(scenario, thresholds), scenario.times
     touching = np.array([touches.touching(scenario.hand, index) for index in range(len(scenario.names))])
     free = scenario.present[:, scenario.hand] & ~touching[scenario.cubes].any(axis=0)
     found = []
     for first, end in np.flatnonzero(np.diff(np.r_[False, free, False])).reshape(-1, 2).tolist():
-        cubes = sorted((i for i in scenario.cubes if touches.seen[i, first]), key=lambda i: touches.rank(first, i))
+        cubes = [i for i in scenario.cubes if touches.seen[i, first] and not touching[i, max(first - 1, 0)]]
+        cubes.sort(key=lambda index: touches.rank(first, index))
         if end == len(times) or times[end] - times[first] < _SHORTEST or not touching[cubes, end].any():
             continue
         hand = _hand(scenario, np.arange(times[first], times[end] + STEP, STEP).clip(max=times[end]))
@@ -51,13 +56,20 @@ def learn_reaching(scenarios: Iterable[Scenario], thresholds: Thresholds = DEFAU
     """A forward model from these scenarios' reaches."""
     if not (reaches := [own.reach for scenario in scenarios for own in reaches_of(scenario, thresholds)]):
         raise UserError("In none of these scenarios does the hand reach for a cube, so there is nothing to learn from.")
-    return Knowledge(learn_position([r.hand for r in reaches], [r.goals[r.target] for r in reaches]))
+    return _learn(reaches)
 
 
 @cache
 def generated_knowledge() -> Knowledge:
     rng = np.random.default_rng(0)
-    return learn_reaching(generate(ACTIONS[number % len(ACTIONS)], rng) for number in range(_GENERATED))
+    scenarios = (generate(ACTIONS[number % len(ACTIONS)], rng) for number in range(_GENERATED))
+    return _learn([own.reach for scenario in scenarios for own in reaches_of(scenario)], _PACES)
+
+
+def _learn(reaches: list[Reach], paces: tuple[int, ...] = (1,)) -> Knowledge:
+    """A path is taken backwards from its end, so that it ends there at every pace."""
+    paths = [reach.hand[::-pace][::-1] for reach in reaches for pace in paces]
+    return Knowledge(learn_position(paths, [reach.goals[reach.target] for reach in reaches for _ in paces]))
 
 
 def scan_path(
@@ -66,13 +78,15 @@ def scan_path(
     """A row for each fixation: the `time` at which the eye lands, where (`x`, `y`, `z`), and `on` which object.
 
     During a reach, `reach` counts from 1, and `favoured` is the cube with the highest `belief`. The eye rests on the
-    cube that it chose until the hand is there. At all other times it follows the hand, a saccade behind.
+    cube that it chose until the hand is there. At all other times it follows any hand, a saccade behind.
     Without `knowledge`, the forward model is learned from generated scenarios.
     """
     rows, free_from = [], 0.0
 
     def follow(until: float) -> None:
         times = np.arange(free_from, until, SACCADE)
+        frames = (scenario.times.searchsorted(times - SACCADE, side="right") - 1).clip(0)
+        times = times[scenario.present[frames, scenario.hand]]
         places = _hand(scenario, times - SACCADE).tolist()
         rows.extend((time, *place, HAND, None, None, np.nan) for time, place in zip(times, places, strict=True))
 

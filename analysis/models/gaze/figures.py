@@ -54,7 +54,9 @@ def _arrival_figure(table: pd.DataFrame) -> Figure:
         )
     axes.axhline(0, color="black", linewidth=0.8)
     axes.set_xticks(range(len(CONDITIONS)), CONDITIONS)
-    axes.set(ylabel="Eye's arrival less the hand's (ms)", title="Arrival, with 95% intervals over people")
+    axes.set(ylabel="Eye's arrival less the hand's (ms)", title="Arrival")
+    if table["high"].notna().any():
+        axes.set_title("Arrival, with 95% intervals over people")
     axes.legend(title="Target", frameon=False)
     return figure
 

@@ -44,7 +44,7 @@ def discrimination(trials: pd.DataFrame) -> pd.DataFrame:
     """The percentage of reaches in which the true size is favoured, at mid-reach and at the end."""
     trials = with_conditions(trials)
     sources = {
-        "the observer's belief": ("preshape", "belief"),
+        "the observer, up to its decision": ("preshape", "belief"),
         "the same without preshape": ("no preshape", "belief"),
         "the preshape models alone": ("preshape", "preshape"),
         "logistic regression on the aperture": ("preshape", "logistic"),

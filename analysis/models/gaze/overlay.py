@@ -12,6 +12,8 @@ _WHITE = (255, 255, 255)
 
 
 def with_gaze(scenario: Scenario, path: pd.DataFrame) -> Scenario:
+    if path.empty:
+        return scenario
     fixations = path["time"].to_numpy().searchsorted(scenario.times, side="right")[:, None] - 1 - _AGO
     marks = box(path[["x", "y", "z"]].to_numpy()[fixations.clip(0)], _SIZES)
     names = [f"predicted gaze {part}" for part in range(len(_AGO))]

@@ -9,6 +9,7 @@ from .stage import HOME, Placement
 
 LONGEST_GESTURE = 15.0
 _SHORTEST, _SMALLEST = 0.2, 0.02  # seconds and metres
+_LONGEST_WAIT = 0.5  # seconds that are kept of the time before the hand moves
 _APPROACH = 0.5  # seconds in which the cube moves to where it begins
 
 
@@ -30,7 +31,9 @@ class Watching:
         """None for a mere click."""
         if self._times[-1] - self.began < _SHORTEST or np.ptp(self.trail, axis=0).max() < _SMALLEST:
             return None
-        return Movement(np.array(self._times), egocentric(self.trail, self._head))
+        times, moved = np.array(self._times), np.abs(self.trail - self.trail[0]).max(axis=(1, 2)) > _SMALLEST / 2
+        first = times.searchsorted(times[moved.argmax()] - _LONGEST_WAIT)
+        return Movement(times[first:], egocentric(self.trail[first:], self._head))
 
 
 class Showing:

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from made_up import reaches_table
 from PIL import Image
+from scipy.interpolate import PchipInterpolator
 from scipy.spatial.transform import Rotation
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import DotProduct
@@ -24,8 +25,9 @@ from cubelab.analysis.models.gaze.observer import Knowledge, watch
 from cubelab.analysis.models.gaze.overlay import with_gaze
 from cubelab.analysis.models.gaze.recordings import read_recordings
 from cubelab.analysis.models.gaze.salience import Picture, SalienceMap
-from cubelab.stimuli import UserError, load_scenario
+from cubelab.stimuli import Scenario, UserError, load_scenario
 from cubelab.stimuli.generator import generate
+from cubelab.stimuli.geometry import box
 from cubelab.stimuli.touches import touch_events
 
 
@@ -114,7 +116,7 @@ def test_the_papers_findings_on_real_reaches(outside):
     assert (found.loc["preshape", "high"] < 0).all() and (found.loc["no forward model", "low"] > 0).all()
     assert (found["right"] > 80).all()
     told = discrimination(trials)["mid"]
-    assert told["the observer's belief"] > 70 and 43 < told["the same without preshape"] < 57
+    assert told["the observer, up to its decision"] > 70 and 43 < told["the same without preshape"] < 57
 
 
 def test_the_command_gives_json_and_draws_the_figures(folder, tmp_path):
@@ -178,6 +180,18 @@ def test_a_scan_path_follows_the_hand_but_goes_ahead_of_it_to_its_cube():
 
     arrays = {"boxes": scenario.boxes[:, ::-1], "present": scenario.present[:, ::-1], "names": scenario.names[::-1]}
     pd.testing.assert_frame_equal(scan_path(replace(scenario, **arrays)), path)
+
+
+def test_a_second_reach_is_not_taken_for_one_to_the_cube_just_let_go_and_a_late_hand_is_not_foreseen():
+    tops, times = np.array([(-0.3, 0.1, 0), (0.3, 0.1, 0), (0, 0.1, -0.4)]), np.arange(421) / 60
+    stops = np.array([(0, 0.4, 0.6), (0, 0.4, 0.6), tops[0], tops[0], (0, 0.3, 0), tops[1]]) + np.array([0, 0.03, 0])
+    hand = PchipInterpolator([0, 1.5, 3.5, 4, 5.5, 7], stops)(times)
+    centres = np.hstack([hand[:, None], np.tile([(0, -0.05, 0), *(tops - np.array([0, 0.05, 0]))], (421, 1, 1))])
+    boxes, present = box(centres, [[0.06] * 3, (2, 0.1, 2), *[[0.1] * 3] * 3]), np.ones((421, 5), bool)
+    present[:60, 0] = False
+    scenario = Scenario(times, ("hand", "ground", *"abc"), boxes, present, np.zeros((5, 3), np.uint8), "imported")
+    assert [(own["cube"], own["chosen"]) for own in landings(scenario)] == [("a", "a"), ("b", "b")]
+    assert scan_path(scenario).time.min() == 1
 
 
 def test_a_scenario_without_a_reach_has_a_scan_path_but_teaches_nothing():

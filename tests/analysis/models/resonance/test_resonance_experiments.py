@@ -50,6 +50,7 @@ def test_waving_is_expected_at_first_since_it_has_two_programs_and_a_circle_prev
 
 @EITHER
 def test_top_down_guidance_recognises_earlier(tuning):
+    """At a strength near the paper's. The default is too weak to show on one gesture."""
     times = [
         recognised_after(taught(**tuning._replace(guidance=guidance)._asdict()), again(WAVE1), 0, 0.9)
         for guidance in (0, OURS.guidance, 0.5)
