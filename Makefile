@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: demo test lint
+.PHONY: demo test lint benchmark
 
 demo: .venv/.product
 	.ci/system-packages offscreen
@@ -17,6 +17,10 @@ lint: .venv/.lint
 	$(BIN)/ruff format --check .
 	$(BIN)/pyright
 	$(BIN)/lint-imports
+
+benchmark: .venv/.test
+	.ci/system-packages tests
+	$(BIN)/python benchmarks/all.py $(wildcard ../shared/data)
 
 $(BIN)/python:
 	$(PYTHON) -c "import ensurepip" 2>/dev/null || .ci/system-packages venv

@@ -54,7 +54,6 @@ class Desktop:
         self._swapped: float | None = None
         self._edges: list[Edge] = []
         self._shown: tuple[Shown, ...] = ()
-        self._stalled = False
         self.devices: dict[str, Any] = gl.describe() | {"refresh_rate": rate}
 
     def poll(self) -> Input:
