@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 from scipy.stats import f, norm
+from threadpoolctl import threadpool_limits
 
 from ...stimuli.geometry import Floats
 from ..information import MODELS
@@ -35,6 +36,7 @@ class Pieces(NamedTuple):
     seconds: Floats
 
 
+@threadpool_limits.wrap(limits=1)  # On a busy machine, threads make these small fits several times slower.
 def controlled_cue_models(trials: pd.DataFrame, information: pd.DataFrame, motor_lag: float = 0.25) -> pd.DataFrame:
     """A row for each action and model, and one for time alone, from counted trials. The lag is in seconds.
 

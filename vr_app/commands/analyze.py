@@ -2,17 +2,19 @@
 
 from pathlib import Path
 
-from ...analysis.pipeline import analyze
-from ...analysis.report import save_results
-from ...analysis.report.cells import cell, heading
-from .terminal import counted, print_table, track
+from .terminal import counted, print_table, track, working
 
 
 def analyze_study(
     folder: Path, display: str | None, pilots: bool = False, session: int | None = None, version: str | None = None
 ) -> None:
-    results = analyze(folder, display=display, pilots=pilots, session=session, version=version, track=track)
-    report, tables = save_results(results, track), results.tables
+    with working():
+        from ...analysis.pipeline import analyze
+        from ...analysis.report import save_results
+        from ...analysis.report.cells import cell, heading
+
+        results = analyze(folder, display=display, pilots=pilots, session=session, version=version, track=track)
+        report, tables = save_results(results, track), results.tables
     kind = "simulated participant" if results.plan.display == "simulated" else "participant"
     people = counted(tables["actions"]["participants"].iloc[-1], kind)
     for title, name, columns in (

@@ -11,13 +11,14 @@ from ...experiment.study import Study, open_study
 from ...stimuli.errors import UserError
 from ..rendering.board import BoardPainter
 from ..rendering.text import Font
-from .terminal import counted, track
+from .terminal import counted, track, working
 
 
 def check_study(folder: Path, as_json: bool) -> bool:
     """Print the faults and then the remarks, and tell whether there is no fault."""
     study = open_study(folder)
-    findings = [*_illegible_texts(study), *checks.check_study(study, track)]
+    with working():
+        findings = [*_illegible_texts(study), *checks.check_study(study, track)]
     findings.sort(key=lambda finding: not finding.is_fault)
     faults = sum(finding.is_fault for finding in findings)
     for finding in findings:

@@ -9,7 +9,7 @@ from typing import Any
 
 from ...experiment.study import new_folder, open_study
 from ...stimuli.errors import UserError
-from .terminal import counted, print_table, track
+from .terminal import counted, print_table, track, working
 
 _FIELDS = ["participant", "trial", "size", "preshape", "chosen", "arrival_ms"]
 
@@ -24,9 +24,9 @@ def model_gaze(data: Path, test: Path | None, figures: Path | None, as_json: boo
 
 
 def _watch_recordings(data: Path, test: Path | None, figures: Path | None, as_json: bool) -> None:
-    from ...analysis.models.gaze.experiment import watch_reaches
+    with working(), new_folder(figures) if figures else nullcontext():
+        from ...analysis.models.gaze.experiment import watch_reaches
 
-    with new_folder(figures) if figures else nullcontext():
         trials = watch_reaches(data, test, track)
         if figures:
             from ...analysis.models.gaze.figures import draw_figures

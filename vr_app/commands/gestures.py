@@ -9,7 +9,7 @@ from ...analysis.models.resonance.examples import read_examples
 from ...analysis.models.resonance.knowledge_file import save_knowledge
 from ...analysis.models.resonance.perception import OURS, PAPERS
 from ...stimuli.errors import UserError
-from .terminal import counted, print_table, quoted, track
+from .terminal import counted, print_table, quoted, track, working
 
 _ROWS = {
     "right": "Right at the file's end",
@@ -32,7 +32,8 @@ def model_gestures(data: Path, test: Path | None, threshold: float | None, save:
     tunings = {"ours": OURS if threshold is None else OURS._replace(threshold=threshold, finished_threshold=threshold)}
     if not as_json:
         tunings |= {"paper's": PAPERS, "paper's, no rejection": PAPERS._replace(threshold=0, finished_threshold=0)}
-    answers = recognise_gestures(data, test, tunings, track)
+    with working():
+        answers = recognise_gestures(data, test, tunings, track)
     if as_json:
         for answer in answers[["file", "predicted", "familiarity"]].to_dict("records"):
             print(json.dumps(answer))

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ValidationError
 from ...experiment.study import Study
 from ...stimuli.errors import UserError
 from ...stimuli.scenario import Scenario
+from .terminal import working
 
 Settings = TypeVar("Settings", bound=BaseModel)
 
@@ -26,5 +27,6 @@ def gaze_overlay(study: Study) -> Callable[[Scenario], Scenario]:
     from ...analysis.models.gaze.cubes import generated_knowledge, scan_path
     from ...analysis.models.gaze.overlay import with_gaze
 
-    knowledge = generated_knowledge()  # now, and not while frames are being drawn
+    with working():
+        knowledge = generated_knowledge()  # now, and not while frames are being drawn
     return lambda scenario: with_gaze(scenario, scan_path(scenario, knowledge, study.settings.esec))

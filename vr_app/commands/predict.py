@@ -12,13 +12,14 @@ from ...analysis.predictors.tables import Table, Tables, tabulate
 from ...experiment.study import open_study
 from ...stimuli.files import write_whole
 from ...stimuli.tables import csv_bytes
-from .terminal import print_table, track
+from .terminal import print_table, track, working
 
 
 def predict_study(folder: Path, model: str, train: Path | None, kinds: list[str], as_json: bool) -> None:
     study, training = open_study(folder), None if train is None else open_study(train)
     chosen = sorted({kind for text in kinds for kind in text.lower().replace(",", " ").split()}, reverse=True)
-    evaluation = evaluate(study, make_model(model, study.settings.esec, chosen if kinds else None), training, track)
+    with working():
+        evaluation = evaluate(study, make_model(model, study.settings.esec, chosen if kinds else None), training, track)
     for caution in evaluation.cautions:
         print(caution, file=sys.stderr)
     if as_json:
