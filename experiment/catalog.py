@@ -1,5 +1,6 @@
 """catalog.csv: each scenario's action, and whether it is for training, for the test, or retired."""
 
+import re
 from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +11,8 @@ from .settings import Settings
 
 COLUMNS = ("scenario", "action", "use")
 USES = ("training", "test", "retired")
+_NUMBER_OR_DATE = re.compile(r"\d.*|[^\W\d]{3}[ .-]+\d+")
+_RETYPED = "A spreadsheet may have retyped the ID, as 007 to 7 or 1-2 to a date; have it read this column as text."
 
 
 class Entry(NamedTuple):
@@ -28,8 +31,10 @@ def read_catalog(path: Path, settings: Settings, stored: Collection[str]) -> lis
     problems = []
     for row, (typed, label, use, *remarks) in enumerate(zip(*map(table.texts, [*COLUMNS, *own]), strict=True)):
         scenario, action, use = spelling.get(typed.casefold()), settings.action_named(label), use.lower()
-        if scenario is None:
-            retyped = " A spreadsheet may have retyped the ID, as 007 to 7." if typed[:1].isdigit() else ""
+        if not typed:
+            problems.append(f"{table.place(row, 'scenario')}: the cell is empty. Give an ID, or remove the row.")
+        elif scenario is None:
+            retyped = f" {_RETYPED}" if _NUMBER_OR_DATE.fullmatch(typed) else ""
             problems.append(
                 f"{table.place(row, 'scenario')}: there is no scenarios/{typed}.parquet.{retyped} "
                 "Correct the ID, or restore the file."

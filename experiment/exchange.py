@@ -1,10 +1,12 @@
 """Scenarios into and out of a study: as track files, and as a bundle for another lab."""
 
 import io
+import lzma
 import unicodedata
 import zipfile
 import zlib
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 
 from ..stimuli.errors import UserError, refuse
@@ -18,6 +20,7 @@ from .settings_file import parse_settings, settings_bytes
 from .study import NewScenario, Study, new_folder, new_study
 
 _TRACK_SUFFIXES = (".csv", ".tsv", ".txt")
+_ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError, UnicodeError)
 
 
 def import_tracks(study: Study, paths: Sequence[Path], labels: Path, track: Track = untracked) -> tuple[int, int]:
@@ -88,32 +91,32 @@ def export_bundle(study: Study, path: Path) -> int:
 
 def restore_bundle(path: Path, folder: Path, seed: int | None = None) -> Study:
     """Make a new study from another lab's bundle, with the same bytes in every scenario file."""
-    try:
-        with zipfile.ZipFile(path) as bundle:
-            if any(member.file_size > LARGEST_BYTES for member in bundle.infolist()):
-                raise UserError(f"{path}: a file in it is over the limit of 500 MB.")
-            settings = parse_settings(bundle.read("study.yaml"), path / "study.yaml")
-            with new_study(folder, settings if seed is None else settings.model_copy(update={"seed": seed})) as study:
-                for name in bundle.namelist():
-                    scenario = name.removeprefix("scenarios/").removesuffix(SUFFIX)
-                    if name == f"scenarios/{scenario}{SUFFIX}" and is_safe_name(scenario):
-                        parse_scenario(content := bundle.read(name), path / name)
-                        write_whole(study.scenario_path(scenario), content)
-                write_whole(folder / "catalog.csv", bundle.read("catalog.csv"))
+    with _sound_bundle(path) as bundle:
+        settings = parse_settings(bundle.read("study.yaml"), path / "study.yaml")
+        with new_study(folder, settings if seed is None else settings.model_copy(update={"seed": seed})) as study:
+            for name in bundle.namelist():
+                scenario = name.removeprefix("scenarios/").removesuffix(SUFFIX)
+                if name == f"scenarios/{scenario}{SUFFIX}" and is_safe_name(scenario):
+                    parse_scenario(content := bundle.read(name), path / name)
+                    write_whole(study.scenario_path(scenario), content)
+            write_whole(catalog := folder / "catalog.csv", bundle.read("catalog.csv"))
+            try:
                 study.catalog()
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        KeyError,
-        EOFError,
-        RuntimeError,
-        UnicodeError,
-        IsADirectoryError,
-    ):
-        raise UserError(
-            f"{path}: this is no bundle, or it is damaged. `cubelab export --format stimuli` makes one."
-        ) from None
+            except UserError as error:  # The copy will be gone by the time that this is read.
+                raise UserError(str(error).replace(str(catalog), str(path / "catalog.csv"))) from None
     return study
+
+
+def _sound_bundle(path: Path) -> zipfile.ZipFile:
+    """The ZIP file, open, once all of it has proved readable."""
+    if not path.exists():
+        raise UserError(f"{path}: there is no such file. Check the path.")
+    with suppress(*_ZIP_DAMAGE), zipfile.ZipFile(path) as bundle:
+        if any(member.file_size > LARGEST_BYTES for member in bundle.infolist()):
+            raise UserError(f"{path}: a file in it is over the limit of 500 MB. Ask for a bundle without it.")
+        if {"study.yaml", "catalog.csv"} <= set(bundle.namelist()) and bundle.testzip() is None:
+            return zipfile.ZipFile(path)
+    raise UserError(f"{path}: this is no bundle, or it is damaged. `cubelab export --format stimuli` makes one.")
 
 
 def _key(file: str) -> str:
@@ -127,7 +130,9 @@ def _read_labels(path: Path, study: Study) -> dict[str, str]:
     actions: dict[str, str] = {}
     problems = []
     for row, (file, label) in enumerate(zip(table.texts("file"), table.texts("action"), strict=True)):
-        if (action := study.settings.action_named(label)) is None:
+        if not file:
+            problems.append(f"{table.place(row, 'file')}: the cell is empty. Name a track file, or remove the row.")
+        elif (action := study.settings.action_named(label)) is None:
             problems.append(
                 f"{table.place(row, 'action')}: {label!r} is not among the actions of study.yaml "
                 f"({', '.join(study.settings.actions)}). Correct it, or add it there."

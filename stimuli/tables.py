@@ -85,7 +85,7 @@ class Table:
 
 
 def read_table(path: Path, columns: Sequence[str], others: bool = False) -> Table:
-    """Read the named columns of a UTF-8 table and, with `others`, its other columns that have a header."""
+    """Read the named columns of a UTF-8 table and, with `others`, its other columns that have a header or a value."""
     if not path.is_file():
         raise UserError(f"{path}: there is no such file. Check the path.")
     if path.stat().st_size > LARGEST_BYTES:
@@ -94,8 +94,12 @@ def read_table(path: Path, columns: Sequence[str], others: bool = False) -> Tabl
         header_line, separator, header = _find_header(path, columns)
     except UnicodeDecodeError:
         raise _not_utf8(path) from None
+    unnamed = [f"column {number}" for number, name in enumerate(header, 1) if not name]
+    header = [name or f"column {number}" for number, name in enumerate(header, 1)]
     if others:
-        columns = list(dict.fromkeys([*columns, *filter(None, header)]))
+        columns = list(dict.fromkeys([*columns, *header]))
+    if doubled := [name for name in columns if header.count(name) > 1]:
+        raise UserError(f"{path}, line {header_line}: column {doubled[0]} occurs twice. Remove or rename one.")
     blank_lines: list[int] = []
     ragged: list[str] = []
 
@@ -128,8 +132,10 @@ def read_table(path: Path, columns: Sequence[str], others: bool = False) -> Tabl
     # Unlike `to_numpy`, DLPack does not make pyarrow load pandas.
     filled = np.any([np.from_dlpack(pc.binary_length(column).combine_chunks()) > 0 for column in trimmed], axis=0)
     lines = np.arange(len(filled) + len(blank_lines)) + header_line + 1
+    _refuse_open_quote(path, separator, header_line, len(lines))
     lines = lines[~np.isin(lines, blank_lines)]
     cells = pa.Table.from_arrays(trimmed, names=list(columns))
+    cells = cells.drop_columns([name for name in unnamed if others and not any(cells[name].to_pylist())])
     return Table(path, cells if filled.all() else cells.filter(filled), lines[filled])
 
 
@@ -149,6 +155,23 @@ def _not_utf8(path: Path) -> UserError:
     return UserError(f"{path}: this is not UTF-8 text. Save it as 'CSV UTF-8'.")
 
 
+def _refuse_open_quote(path: Path, separator: str, header_line: int, rows: int) -> None:
+    """A cell may hold line breaks, but one whose quote is never closed would swallow the rows beneath it."""
+    with path.open("rb") as file:
+        if sum(1 for _ in file) <= header_line + rows:
+            return
+    with path.open(encoding="utf-8-sig", errors="replace", newline="") as text:
+        reader, last_whole = csv.reader(islice(text, header_line, None), delimiter=separator, strict=True), 0
+        try:
+            for _ in reader:
+                last_whole = reader.line_num
+        except csv.Error:
+            raise UserError(
+                f"{path}, line {header_line + last_whole + 1}: a quotation mark is not closed at the end of its "
+                "cell. Close it there, or remove it."
+            ) from None
+
+
 def _find_header(path: Path, columns: Sequence[str]) -> tuple[int, str, list[str]]:
     """The header's line, its separator and its names: the first line with the most wanted columns."""
     best: tuple[int, str, list[str]] = (1, ",", [])
@@ -166,6 +189,4 @@ def _find_header(path: Path, columns: Sequence[str]) -> tuple[int, str, list[str
         raise UserError(
             f"{path}, line {number}: the header has no column {', '.join(missing)}. It must name {','.join(columns)}."
         )
-    if doubled := [name for name in columns if names.count(name) > 1]:
-        raise UserError(f"{path}, line {number}: column {doubled[0]} occurs twice. Remove or rename one.")
     return best

@@ -17,6 +17,7 @@ from .tables import Table, csv_bytes, read_table
 
 BOX_COLUMNS = ("x", "y", "z", "qx", "qy", "qz", "qw", "size_x", "size_y", "size_z")
 COLUMNS = ("time", "object", *BOX_COLUMNS)
+_MOST_BOXES = 20_000_000  # frames times objects, as absent objects take memory too; no full track file has more
 
 
 def read_tracks(path: Path) -> Scenario:
@@ -30,6 +31,11 @@ def read_tracks(path: Path) -> Scenario:
     times, frames = np.unique(numbers[:, 0], return_inverse=True)
     times -= times[0]
     refuse([*_name_problems(table, names, objects), *_row_problems(table, rows), *_time_problems(path, times)])
+    if len(times) * len(names) > _MOST_BOXES:
+        raise UserError(
+            f"{path}: {len(times)} different times for {len(names)} objects are over the limit of 20 million boxes. "
+            "Thin out the frames, and give the rows of each frame one time."
+        )
 
     present = np.zeros((len(times), len(names)), dtype=bool)
     present[frames, objects] = True
@@ -65,7 +71,7 @@ def _objects(table: Table) -> tuple[tuple[str, ...], NDArray[np.intp]]:
     """The objects' names, sorted, and each row's object. Letter case tells no objects apart."""
     spellings, rows = table.distinct("object")
     name_of = {text.casefold(): text for text in reversed(spellings)} | {HAND: HAND, GROUND: GROUND}
-    keys, objects = np.unique([text.casefold() for text in spellings], return_inverse=True)
+    keys, objects = np.unique(np.array([text.casefold() for text in spellings], object), return_inverse=True)
     return tuple(name_of[key] for key in keys), objects[rows]
 
 
@@ -163,6 +169,10 @@ def _refuse_impossible_scene(path: Path, scenario: Scenario) -> None:
             f"{path}: the ground is upside down, so the quaternions seem to have their scalar first. "
             "Put it in the column qw; 0,0,0,1 is no rotation."
         )
+    above = first[scenario.cubes, 1:3] - ground[1:3] - (first[scenario.cubes, 8:9] + ground[8]) / 2
+    rest_in_y, rest_in_z = (np.abs(above) < 0.005).sum(axis=0)
+    if not rest_in_y and rest_in_z >= 3:
+        raise UserError(f"{path}: the cubes would stand on the table if z were up. Give positions with y pointing up.")
     sunk = first[scenario.cubes, 1] < scenario.table_height
     if np.abs(axes(ground)[1]).max() < np.cos(np.radians(5)) or sunk.sum() > len(sunk) / 2:
         raise UserError(

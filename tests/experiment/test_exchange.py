@@ -50,7 +50,7 @@ def test_a_bad_bundle_leaves_nothing_behind(study, tmp_path, damage):
         bundle.writestr("scenarios/../../outside.parquet", study.scenario_path("lay0").read_bytes())
         if damage == "bad scenario":
             bundle.writestr("scenarios/lay0.parquet", "text")
-    with pytest.raises(UserError, match=r"damaged|there is no scenarios"):
+    with pytest.raises(UserError, match=r"damaged|b\.zip.catalog\.csv, line 2.*there is no scenarios"):
         restore_bundle(study.folder / "study.yaml" if damage == "not a zip" else tmp_path / "b.zip", tmp_path / "new")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["b.zip", "study"]
 
@@ -129,8 +129,32 @@ def test_a_catalog_saved_by_excel_is_the_same_and_keeps_the_labs_own_column(stud
     assert study.catalog()[0].remarks == (("My note", "gut, größer"),)
 
 
-def test_an_id_that_excel_retyped_is_named(study, tmp_path):
-    import_tracks(study, *tracks(tmp_path / "in", "007.csv"))
-    edit(study.folder / "catalog.csv", "007", "7")
+@pytest.mark.parametrize(
+    ("name", "retyped"), [("007", "7"), ("1-2", "Jan-02"), ("1-2", "01. Feb"), ("1e3", "1.00E+03")]
+)
+def test_an_id_that_excel_retyped_is_named(study, tmp_path, name, retyped):
+    import_tracks(study, *tracks(tmp_path / "in", f"{name}.csv"))
+    edit(study.folder / "catalog.csv", name, retyped)
     with pytest.raises(UserError, match=r"line 8, column scenario: .*spreadsheet may have retyped"):
+        study.catalog()
+
+
+def test_notes_without_a_header_are_kept_and_empty_columns_are_not(study, tmp_path):
+    text = 'scenario;action;use;;;\npush0;push;training;;"two\nlines";\n'
+    (study.folder / "catalog.csv").write_bytes(text.encode())
+    import_tracks(study, *tracks(tmp_path / "in", "new.csv"))
+    assert study.catalog()[0].remarks == (("column 5", "two\nlines"),)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('note\npush0,push,training,"good\npush1,push,test,\n', "line 2: a quotation mark is not closed"),
+        ("note,note\npush0,push,training,a,b\n", "line 1: column note occurs twice"),
+        ("note\n,push,training,a\n", "line 2, column scenario: the cell is empty"),
+    ],
+)
+def test_nothing_in_a_catalog_is_lost_without_a_word(study, text, message):
+    (study.folder / "catalog.csv").write_bytes(f"scenario,action,use,{text}".encode())
+    with pytest.raises(UserError, match=message):
         study.catalog()

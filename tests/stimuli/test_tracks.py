@@ -88,6 +88,16 @@ FAULTS = {
     "at 0.5 s c1 is 100 m from the ground": changed(lambda boxes: boxes[10:, :, :3].__imul__(1000)),
     "scalar first": CLEAN.replace(",0,0,0,1,", ",1,0,0,0,"),
     "y pointing up": changed(z_up),
+    "if z were up": lines(
+        HEADER,
+        "0,ground,0,0,0.78,0,0,0,1,2,0.04,1.3",
+        "0,hand,0,0.5,1.2,0,0,0,1,0.07,0.07,0.07",
+        *(f"0,c{n},0,0.{n},0.84,0,0,0,1,0.08,0.08,0.08" for n in (2, 3, 4)),
+    ),
+    "column object: '.x00' cannot name": CLEAN.replace("c1", "\0"),
+    "line 3: a quotation mark is not closed": lines(
+        HEADER + ",note", ROWS[0] + ",", ROWS[1] + ',"oh', *(row + "," for row in ROWS[2:])
+    ),
 }
 
 
@@ -102,6 +112,12 @@ def test_a_file_past_the_limit_is_refused_unread(tmp_path):
         file.truncate(500_000_001)
     with pytest.raises(UserError, match="limit of 500 MB"):
         load_scenario(tmp_path / "huge.csv")
+
+
+def test_frames_times_objects_are_limited_before_they_take_memory(read, monkeypatch):
+    monkeypatch.setattr("cubelab.stimuli.tracks._MOST_BOXES", 62)
+    with pytest.raises(UserError, match="21 different times for 3 objects are over the limit"):
+        read(CLEAN)
 
 
 def test_only_the_hand_is_red_and_pieces_keep_their_wholes_colour(read):

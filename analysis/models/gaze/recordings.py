@@ -38,7 +38,9 @@ def read_recordings(data: str | Path) -> tuple[list[Recording], list[str]]:
     """The small and large reaches in a table, or a folder's reaches.csv, and the names of those too poor to use."""
     path = Path(data) / _NAME if Path(data).is_dir() else Path(data)
     table = read_table(path, [*_KEYS, "time", "in_reach", *_POINTS])
-    numbers = table.numbers(["trial", "time", "in_reach", *_POINTS])
+    numbers = table.numbers(measured := ["trial", "time", "in_reach", *_POINTS])
+    for column, values in zip(measured, numbers.T, strict=True):
+        _refuse_any(table, np.abs(values) > 1e15, column, "what was measured")
     sizes = np.array([text.upper() for text in table.texts("size")])
     _refuse_any(table, ~np.isin(sizes, (*SIZES, "M")), "size", "S, M or L")
     _refuse_any(table, np.array(table.texts("participant")) == "", "participant", "a name")
