@@ -66,7 +66,7 @@ def load_trials(
         log.warning("Trials left out: %s.", "; ".join(f"{count} {reason}" for reason, count in left_out.items()))
     if len(versions := {row["version"] for row in rows}) > 1:
         log.warning("These trials are from different versions of the study: %s.", ", ".join(sorted(versions)))
-    trials = _frame(rows, opened)
+    trials = _frame(rows)
     trials.attrs["left_out"] = dict(left_out)
     return trials
 
@@ -145,10 +145,7 @@ def _excluded(study: Study, participants: set[str]) -> dict[str, str]:
     return {name: reasons[key] for name in participants if (key := participant_key(name)) in reasons}
 
 
-def _frame(rows: list[Event], study: Study) -> pd.DataFrame:
+def _frame(rows: list[Event]) -> pd.DataFrame:
     kinds = {"str": pa.string(), "int64": pa.int64(), "float64": pa.float64(), "bool": pa.bool_()}
     schema = pa.struct([(name, kinds[kind]) for name, kind in TRIAL_COLUMNS.items()])
-    try:
-        return pa.Table.from_struct_array(pa.array(rows, schema)).to_pandas()
-    except (pa.ArrowException, OverflowError) as error:
-        raise UserError(f"{study.folder}: a journal holds a wrong value ({error}). Restore it from a copy.") from None
+    return pa.Table.from_struct_array(pa.array(rows, schema)).to_pandas()

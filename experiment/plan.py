@@ -139,13 +139,27 @@ def write_plan(folder: Path, plan: Plan, sync: bool = True) -> None:
 
 
 def read_plan(folder: Path) -> Plan:
-    path = folder / NAME
+    path, place = folder / NAME, ""
     try:
         stored = yaml.load(path.read_text(encoding="utf-8"), yaml.CSafeLoader)
         refuse_newer_format(path, stored["format"], FORMAT)
         plan = Plan.model_validate(stored)
-        if {*plan.training, *plan.order} == plan.scenarios.keys():
+        if _is_whole(plan):
             return plan
-    except (FileNotFoundError, UnicodeDecodeError, yaml.YAMLError, ValidationError, TypeError, KeyError):
-        pass
-    raise UserError(f"{path}: the file is missing or damaged. Restore it from a copy.")
+        place = ", training, order and scenarios"
+    except UserError:
+        raise
+    except ValidationError as error:
+        place = f", {'.'.join(map(str, error.errors()[0]['loc']))}"
+    except (FileNotFoundError, yaml.YAMLError, ValueError, TypeError, KeyError) as error:
+        if mark := getattr(error, "problem_mark", None):
+            place = f", line {mark.line + 1}"
+    raise UserError(f"{path}{place}: the file is missing or damaged. Restore it from a copy.")
+
+
+def _is_whole(plan: Plan) -> bool:
+    """Each scenario is due once, in its own phase, and has one of the study's actions."""
+    due = [(name, "training") for name in plan.training] + [(name, "test") for name in plan.order]
+    known = [(name, item.use) for name, item in plan.scenarios.items()]
+    actions = {item.action for item in plan.scenarios.values()}
+    return sorted(due) == sorted(known) and actions <= plan.settings.actions.keys()

@@ -19,6 +19,7 @@ DEVICES = ("head", "controller")
 PARTS = ("x", "y", "z", "qx", "qy", "qz", "qw")
 COLUMNS = ("time", *(f"{device}_{part}" for device in DEVICES for part in PARTS))
 
+_SCHEMA = pa.schema([(name, pa.float64() if name == "time" else pa.float32()) for name in COLUMNS])
 _UNTRACKED = np.full((4, 4), np.nan).tobytes()
 
 
@@ -57,9 +58,14 @@ def read_poses(path: Path) -> Floats:
     """A pose file as (frames, 15), in the order of `COLUMNS`."""
     try:
         file = pq.ParquetFile(pa.BufferReader(path.read_bytes()), page_checksum_verification=True)
-        found = json.loads(file.metadata.metadata[b"cubelab"])["format"]
-        poses = np.column_stack([column.to_numpy() for column in file.read(list(COLUMNS)).columns]).reshape(-1, 15)
+        refuse_newer_format(path, json.loads(file.metadata.metadata[b"cubelab"])["format"], FORMAT)
+        table = file.read()
+        if table.schema == _SCHEMA and len(table) == file.metadata.num_rows:
+            poses = np.column_stack([column.to_numpy() for column in table.columns])
+            if np.isfinite(poses[:, 0]).all() and not np.isinf(poses).any():
+                return poses
+    except UserError:
+        raise
     except (pa.ArrowException, OSError, ValueError, LookupError, TypeError):
-        raise UserError(f"{path}: the file is damaged. Restore it from a copy, or remove it.") from None
-    refuse_newer_format(path, found, FORMAT)
-    return poses
+        pass
+    raise UserError(f"{path}: the file is damaged. Restore it from a copy, or remove it.")

@@ -8,6 +8,7 @@ import io
 import json
 import zlib
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 import pyarrow as pa
@@ -15,7 +16,7 @@ import pyarrow.parquet as pq
 
 from .errors import UserError, refuse_newer_format
 from .geometry import SIZE
-from .scenario import GROUND, HAND, LONGEST_SECONDS, MOST_OBJECTS, Scenario
+from .scenario import GROUND, HAND, LONGEST_SECONDS, MOST_OBJECTS, Origin, Scenario
 from .tracks import BOX_COLUMNS, COLUMNS, read_tracks
 
 FORMAT = 1
@@ -93,6 +94,8 @@ def _open(content: bytes, path: Path) -> tuple[pq.ParquetFile, dict]:
     file = pq.ParquetFile(pa.BufferReader(content), page_checksum_verification=True, pre_buffer=False)
     about = json.loads(file.metadata.metadata[b"cubelab"])
     refuse_newer_format(path, about["format"], FORMAT)
+    if about["origin"] not in get_args(Origin) or not all(isinstance(about[key], str) for key in _PROVENANCE):
+        raise ValueError(f"its {', '.join(_PROVENANCE)} must be as cubelab writes them")
     return file, about
 
 
