@@ -10,6 +10,8 @@ from ..experiment.study import Study
 from ..stimuli.errors import UserError
 from .trials import load_sessions, load_trials
 
+_FEW_DROPS = 0.01
+
 
 class Sample(NamedTuple):
     """`left_out` counts the other trials by reason. `seen_before` is for `mark_trials`.
@@ -46,7 +48,9 @@ def load_sample(study: Study, display: str | None, pilots: bool, session: int | 
         seen_before = load_trials(study.folder, display="all", pilots=True, excluded=True, every_attempt=True)
     versions = sorted((own for _, own in sessions.groupby("version")), key=len, reverse=True)
     plans = [read_plan(study.session_of(own["participant"].iloc[0], own["session"].iloc[0])) for own in versions]
-    return Sample(trials, sessions, plans, seen_before, dict(left_out), _cautions(sessions, session))
+    return Sample(
+        trials, sessions, plans, seen_before, dict(left_out), _cautions(sessions, session) + _timing_cautions(trials)
+    )
 
 
 def _cautions(sessions: pd.DataFrame, session: int | None) -> list[str]:
@@ -59,4 +63,14 @@ def _cautions(sessions: pd.DataFrame, session: int | None) -> list[str]:
         cautions.append(f"Pilot sessions are included: {pilots} of {len(sessions)}.")
     if unfinished := (~sessions["finished"]).sum():
         cautions.append(f"Sessions that are unfinished: {unfinished} of {len(sessions)}.")
+    return cautions
+
+
+def _timing_cautions(trials: pd.DataFrame) -> list[str]:
+    cautions = []
+    if (trials["display"] == "desktop").any():
+        cautions.append("These trials ran on the desktop, whose response times are not comparable with a headset's.")
+    frames = trials.groupby(["participant", "session"])[["frames", "dropped_frames"]].sum()
+    if poor := (frames["dropped_frames"] > _FEW_DROPS * frames.sum(axis=1)).sum():
+        cautions.append(f"Sessions that dropped over {_FEW_DROPS:.0%} of their frames: {poor} of {len(frames)}.")
     return cautions

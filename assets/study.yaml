@@ -33,7 +33,7 @@ texts:
     Be as quick as you can while still being right. Press {button} to go on.
   - First you will see one example of each action, with its name in green. Watch it to the end.
     Press {button} to begin.
-  example: Watch this example. Its name is green.
+  example: Watch this example to its end. Its name is green.
   example_over: Now press {button}.
   example_choose: Point at the green name, and press again.
   confirm: Is everything clear? In the test, press {button} as soon as you know the action.

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from ..stimuli.board import Board
 from .settings import Settings
+from .settings_file import default_settings
 
 
 class Boards:
@@ -44,6 +45,15 @@ class Boards:
         for placeholder, word in self._words.items():
             text = text.replace(placeholder, word)
         return text.replace("{done}", str(done))
+
+
+def untranslated(settings: Settings) -> str:
+    """A caution about the texts that are still cubelab's own, if most are not."""
+    texts, defaults = settings.texts.model_dump(), default_settings().texts.model_dump()
+    same = [key for key, text in texts.items() if text == defaults[key]]
+    if not 0 < len(same) < len(texts) / 2:
+        return ""
+    return f"Most texts are your own, but participants will read these in English: {', '.join(same)}."
 
 
 _WITH_ACTIONS = ("", "example", "example_over", "example_choose", "too_late", "choose", "rest_next")

@@ -26,6 +26,7 @@ State = Literal["instructions", "gap", "watch", "choose", "confirm", "rest", "go
 
 _PASSING = ("stall", "recentred")  # These spoil a playing scenario, and nothing else.
 _JERK_SECONDS = 0.1
+_READING_SECONDS = 0.7
 
 
 class Experiment:
@@ -89,6 +90,8 @@ class Experiment:
                 self._wait_for_trial(given)
             case "watch":
                 self._watch(given)
+            case "confirm" if given.seen_at < self._since + _READING_SECONDS:
+                pass  # The pointer still rests where the last name was, which may now be an answer.
             case "choose" | "confirm" if press and (picked := self._picked(given)) is not None:
                 self._last_press = press.time
                 self._effects.append(Pulse())

@@ -54,5 +54,9 @@ def _who_took_part(results: Results) -> dict[str, Any]:
     forms = sessions.filter(regex="^form_").rename(columns=lambda name: name.removeprefix("form_")).fillna("")
     answers = [demographics(str(name), own.to_dict("records")) for name, own in forms.groupby(sessions["participant"])]  # type: ignore[arg-type]
     known = pd.DataFrame(answers)
-    groups = {field: known[field].value_counts() for field in ("sex", "handedness") if known[field].notna().any()}
+    groups = {
+        field: known[field].fillna("not given").value_counts()
+        for field in ("sex", "handedness")
+        if known[field].notna().any()
+    }
     return {"ages": known["age"].dropna().astype(float), "groups": groups}

@@ -13,6 +13,7 @@ from studies import cubelab, edit, settings_with, tiny_scenario, tiny_study
 
 from cubelab.analysis import analyze, load_trials, predict, save_results
 from cubelab.analysis.predictors.paper import Paper
+from cubelab.analysis.sample import _timing_cautions
 from cubelab.experiment import journal
 from cubelab.experiment.study import NewScenario, new_study
 from cubelab.stimuli import UserError
@@ -168,3 +169,11 @@ def test_a_study_without_trials_or_with_a_changed_scenario_is_refused(tmp_path):
     study.scenario_path("lay1").write_bytes(study.scenario_path("lay0").read_bytes())
     with pytest.raises(UserError, match="not the file that participants were shown"):
         analyze(tmp_path)
+
+
+def test_the_desktop_and_dropped_frames_are_cautioned_about():
+    trials = pd.DataFrame({"participant": ["A", "B"], "session": 1, "frames": 900, "dropped_frames": [5, 20]})
+    assert _timing_cautions(trials.assign(display="headset")) == [
+        "Sessions that dropped over 1% of their frames: 1 of 2."
+    ]
+    assert "on the desktop" in _timing_cautions(trials[:1].assign(display="desktop"))[0]

@@ -23,7 +23,8 @@ def test_each_action_has_one_example_with_its_name_in_green():
         assert driver.press(1.5).board.marked == index
         driver.press(aim=index)
     assert driver.view.board.names == ("Start the test", "See the examples again")
-    driver.press(aim=0)
+    assert driver.press(0.4, aim=1).board.names == ("Start the test", "See the examples again"), "a slip is no answer"
+    driver.press(1.0, aim=0)
     assert driver.begin_trial().board.marked is None
 
 
@@ -32,7 +33,7 @@ def test_the_examples_can_be_seen_again():
     for _ in range(2):
         driver.trial(2.5)
         driver.trial(2.5)
-        driver.press(aim=1)
+        driver.press(1.0, aim=1)
     assert [event["scenario"] for event in driver.events if event["event"] == "trial"] == ["push0", "lay0"] * 2
 
 

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from studies import settings_with
 
+from cubelab.experiment.boards import untranslated
 from cubelab.experiment.settings_file import default_settings, parse_settings, settings_bytes
 from cubelab.stimuli import UserError
 from cubelab.stimuli.thresholds import Thresholds
@@ -83,3 +84,9 @@ def test_a_damaged_file_gives_settings_or_a_message(data):
     content[start : start + data.draw(st.integers(0, 40))] = data.draw(noise)
     with suppress(UserError):
         assert 2 <= len(parse_settings(bytes(content), Path("study.yaml")).actions) <= 20
+
+
+def test_a_text_that_a_translation_forgot_is_named():
+    german = {key: "Text" for key in default_settings().texts.model_dump() if key not in ("instructions", "button")}
+    assert untranslated(settings_with(texts=german)).endswith("in English: instructions, button.")
+    assert not untranslated(settings_with(texts={"goodbye": "Cheers!"}))

@@ -67,7 +67,7 @@ class Driver:
         self.reach_the_examples()
         self.trial(2.5, 0)
         self.trial(2.5, 1)
-        self.press(aim=0)
+        self.press(1.0, aim=0)
         return self
 
     @property

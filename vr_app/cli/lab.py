@@ -19,6 +19,7 @@ class Format(StrEnum):
     stimuli = "stimuli"
     bids = "bids"
     video = "video"
+    excel = "excel"
 
 
 @app.command()
@@ -61,11 +62,11 @@ def import_(
 @app.command()
 def export(
     study: StudyFolder,
-    out: Annotated[Path, typer.Argument(metavar="OUT", help="A new folder, or a new ZIP file for stimuli.")],
+    out: Annotated[Path, typer.Argument(metavar="OUT", help="A new folder, or a new file for stimuli and excel.")],
     format: Annotated[Format, typer.Option(case_sensitive=False)],
     gaze: Gaze = False,
 ) -> None:
-    """Write a study's scenarios as tracks, videos or a bundle for another lab, or its sessions as BIDS."""
+    """Write a study's scenarios as tracks, videos or a bundle, or its sessions for BIDS or Excel."""
     from ..commands.scenarios import export_study
 
     export_study(study, out, format.value, gaze)

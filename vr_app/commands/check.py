@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ...analysis import checks
-from ...experiment.boards import Boards
+from ...experiment.boards import Boards, untranslated
 from ...experiment.creation import TEST_TRIALS
 from ...experiment.study import Study, open_study
 from ...stimuli.errors import UserError
@@ -19,6 +19,8 @@ def check_study(folder: Path, as_json: bool) -> bool:
     study = open_study(folder)
     with working():
         findings = [*_illegible_texts(study), *checks.check_study(study, track)]
+    if caution := untranslated(study.settings):
+        findings.append(checks.Finding("texts", None, False, f"{folder / 'study.yaml'}: {caution}"))
     findings.sort(key=lambda finding: not finding.is_fault)
     faults = sum(finding.is_fault for finding in findings)
     for finding in findings:

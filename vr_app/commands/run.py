@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 from ...experiment.admission import Admission, admitted
-from ...experiment.boards import Boards
+from ...experiment.boards import Boards, untranslated
 from ...experiment.mode import Experiment
 from ...experiment.plan import DisplayKind
 from ...experiment.session_log import SessionLog, load_as_planned
@@ -27,6 +27,8 @@ def run_session(
         plan = admission.plan
         if admission.resumed:
             _confirm_resuming(study, admission, resume)
+        if caution := untranslated(plan.settings):
+            print(caution, file=sys.stderr)
         painter = BoardPainter(Font())
         boards = Boards(plan.settings, kind == "desktop", len(plan.order))
         refuse([f"{folder / 'study.yaml'}, {problem}" for problem in painter.problems(boards.every())])
@@ -43,6 +45,8 @@ def run_session(
 
     done = len(plan.order) - len(mode.schedule.tests)
     print(f"{plan.participant} has done {done} of {len(plan.order)} test trials. They are in {log.folder}.")
+    if study.settings.form and not mode.schedule.answers and not plan.pilot:
+        print("The participant form was not filled in. It is on the desk, under F.")
     if log.table.outdated:
         print(REMEDY)
     if not mode.schedule.finished:
@@ -67,7 +71,7 @@ def _confirm_resuming(study: Study, admission: Admission, unasked: bool) -> None
     if unasked:
         return
     print("Is this the same person? Go on with that session? [y/N] ", end="", flush=True)
-    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+    if sys.stdin.readline().strip().lower() not in ("y", "yes", "j", "ja"):
         raise UserError(
             f"{study.folder}: nothing was changed. For another person use another ID, and for another visit "
             f"--session {plan.session + 1}. --resume goes on without asking."

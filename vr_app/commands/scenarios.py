@@ -8,7 +8,7 @@ from ...experiment.plan import design_problems, stimuli_of
 from ...experiment.study import Study, open_study
 from ...stimuli.errors import UserError
 from .options import gaze_overlay
-from .terminal import counted, quoted, track
+from .terminal import counted, quoted, track, working
 
 
 def init_study(folder: Path, seed: int | None, empty: bool, bundle: Path | None) -> None:
@@ -37,6 +37,13 @@ def export_study(folder: Path, out: Path, kind: str, gaze: bool) -> None:
     study = open_study(folder)
     if kind == "bids":
         _export_sessions(study, out)
+        return
+    if kind == "excel":
+        from ...analysis.workbook import export_workbook
+
+        with working():
+            count = export_workbook(study, out)
+        print(f"Wrote {counted(count, 'trial')} to {out}.")
         return
     if kind == "video":
         from ..video import export_videos
