@@ -63,7 +63,7 @@ _MAY_BE_NULL = (
     *("press_timing", "press_offset", "poll_before", "poll_after", "hand"),
 )
 _FIELDS = {
-    "started": ("format", *_OF_SESSION, "trials", "devices"),
+    "started": ("format", "utc", *_OF_SESSION, "trials", "devices"),
     "next": ("attempt", "scenario"),
     "trial": tuple(TRIAL_COLUMNS),
     "redo": ("attempt",),
@@ -94,7 +94,7 @@ _EVENT = SchemaValidator(
     core_schema.tagged_union_schema(
         {
             event: core_schema.typed_dict_schema(
-                {name: core_schema.typed_dict_field(_VALUES[name]) for name in ("utc", *names)}, extra_behavior="allow"
+                {name: core_schema.typed_dict_field(_VALUES[name]) for name in names}, extra_behavior="allow"
             )
             for event, names in _FIELDS.items()
         },

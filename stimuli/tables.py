@@ -92,8 +92,10 @@ def read_table(path: Path, columns: Sequence[str], others: bool = False) -> Tabl
         raise UserError(f"{path}: the file is over the limit of 500 MB. Split it, or thin out its frames.")
     try:
         header_line, separator, header = _find_header(path, columns)
+        with path.open(encoding="utf-8-sig") as file:
+            last_line = sum(1 for _ in file)
     except UnicodeDecodeError:
-        raise _not_utf8(path) from None
+        raise UserError(f"{path}: this is not UTF-8 text. Save it as 'CSV UTF-8'.") from None
     unnamed = [f"column {number}" for number, name in enumerate(header, 1) if not name]
     header = [name or f"column {number}" for number, name in enumerate(header, 1)]
     if others:
@@ -122,8 +124,6 @@ def read_table(path: Path, columns: Sequence[str], others: bool = False) -> Tabl
         )
     except pa.ArrowInvalid as error:
         refuse(ragged)
-        if "UTF8" in str(error):
-            raise _not_utf8(path) from None
         if "Empty CSV" not in str(error) and "Could not skip" not in str(error):
             raise UserError(f"{path}: this is no readable CSV table ({error}). Save it again.") from None
         cells = pa.table({name: pa.array([], pa.string()) for name in columns})
@@ -132,7 +132,8 @@ def read_table(path: Path, columns: Sequence[str], others: bool = False) -> Tabl
     # Unlike `to_numpy`, DLPack does not make pyarrow load pandas.
     filled = np.any([np.from_dlpack(pc.binary_length(column).combine_chunks()) > 0 for column in trimmed], axis=0)
     lines = np.arange(len(filled) + len(blank_lines)) + header_line + 1
-    _refuse_open_quote(path, separator, header_line, len(lines))
+    if header_line + len(lines) < last_line:
+        _refuse_open_quote(path, separator, header_line)
     lines = lines[~np.isin(lines, blank_lines)]
     cells = pa.Table.from_arrays(trimmed, names=list(columns))
     cells = cells.drop_columns([name for name in unnamed if others and not any(cells[name].to_pylist())])
@@ -151,16 +152,9 @@ def plain_name(text: str) -> str:
     return re.sub(r"[\s_-]+", "_", text.strip().casefold())
 
 
-def _not_utf8(path: Path) -> UserError:
-    return UserError(f"{path}: this is not UTF-8 text. Save it as 'CSV UTF-8'.")
-
-
-def _refuse_open_quote(path: Path, separator: str, header_line: int, rows: int) -> None:
+def _refuse_open_quote(path: Path, separator: str, header_line: int) -> None:
     """A cell may hold line breaks, but one whose quote is never closed would swallow the rows beneath it."""
-    with path.open("rb") as file:
-        if sum(1 for _ in file) <= header_line + rows:
-            return
-    with path.open(encoding="utf-8-sig", errors="replace", newline="") as text:
+    with path.open(encoding="utf-8-sig", newline="") as text:
         reader, last_whole = csv.reader(islice(text, header_line, None), delimiter=separator, strict=True), 0
         try:
             for _ in reader:

@@ -70,6 +70,7 @@ FAULTS = {
     "column x occurs twice": lines(HEADER + ",X", *(row + ",1" for row in ROWS)),
     "not UTF-8": CLEAN.encode("utf-16"),
     "not UTF-8 text. Save": (CLEAN * 9).encode() + ROWS[0].replace("c1", "Würfel").encode("cp1252"),
+    "this is not UTF-8": (CLEAN * 9 + "Würfel\n").encode("cp1252"),
     "line 5: 3 cells, but the header has 12": lines(HEADER, "", " ", ROWS[0], "1,2,3"),
     "line 5, column x: the cell is empty": lines(HEADER, "", " ", ROWS[0], ROWS[1].replace("ground,0", "ground,")),
     "has a comma, but": CLEAN.replace(",", ";").replace("0.44", "1,234"),
