@@ -9,7 +9,8 @@ import pandas as pd
 import pyarrow as pa
 
 from ..experiment import journal
-from ..experiment.journal import TRIAL_COLUMNS, Event, read_journal, trials_of
+from ..experiment.events import TRIAL_COLUMNS, Event
+from ..experiment.journal import read_journal, trials_of
 from ..experiment.pose_log import COLUMNS as POSE_COLUMNS
 from ..experiment.pose_log import pose_file, read_poses
 from ..experiment.study import Study, open_study, participant_key

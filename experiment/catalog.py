@@ -1,15 +1,16 @@
 """catalog.csv: each scenario's action, and whether it is for training, for the test, or retired."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from ..stimuli.errors import refuse
-from ..stimuli.tables import csv_bytes, read_table
+from ..stimuli.tables import Table, csv_bytes, read_table
 from .settings import Settings
 
 COLUMNS = ("scenario", "action", "use")
+GENERATED = "generated_"  # how the IDs that `init` gives begin
 USES = ("training", "test", "retired")
 _NUMBER_OR_DATE = re.compile(r"\d.*|[^\W\d]{3}[ .-]+\d+")
 _RETYPED = "A spreadsheet may have retyped the ID, as 007 to 7 or 1-2 to a date; have it read this column as text."
@@ -28,7 +29,7 @@ def read_catalog(path: Path, settings: Settings, stored: Collection[str]) -> lis
     own = [name for name in table.cells.column_names if name not in COLUMNS]
     spelling = {name.casefold(): name for name in stored}
     entries: dict[str, Entry] = {}
-    problems = []
+    problems, strangers = [], {}
     for row, (typed, label, use, *remarks) in enumerate(zip(*map(table.texts, [*COLUMNS, *own]), strict=True)):
         scenario, action, use = spelling.get(typed.casefold()), settings.action_named(label), use.lower()
         if not typed:
@@ -43,15 +44,22 @@ def read_catalog(path: Path, settings: Settings, stored: Collection[str]) -> lis
             problems.append(f"{table.place(row, 'scenario')}: {scenario} is listed twice. Keep one row.")
         elif use not in USES:
             problems.append(f"{table.place(row, 'use')}: {use!r} is not one of {', '.join(USES)}.")
+        elif action is None and scenario.startswith(f"{GENERATED}{label}_"):  # The study does without this action.
+            entries[scenario] = Entry(scenario, label, "retired", tuple(zip(own, remarks, strict=True)))
         elif action is None and use != "retired":
-            problems.append(
-                f"{table.place(row, 'action')}: {label!r} is not among the actions of study.yaml. "
-                "Add it there, correct it here, or set the row's use to retired."
-            )
+            strangers.setdefault(label, []).append(row)
         else:
             entries[scenario] = Entry(scenario, action or label, use, tuple(zip(own, remarks, strict=True)))
-    refuse(problems)
+    refuse(problems + unknown_actions(table, strangers, "or set their use to retired"))
     return list(entries.values())
+
+
+def unknown_actions(table: Table, rows_of: Mapping[str, list[int]], otherwise: str) -> list[str]:
+    return [
+        f"{table.place(rows[0], 'action')}: {label!r} is not among the actions of study.yaml"
+        f"{f' ({len(rows)} rows)' * (len(rows) > 1)}. Add it there, or correct such rows, {otherwise}."
+        for label, rows in rows_of.items()
+    ]
 
 
 def catalog_bytes(entries: Collection[Entry]) -> bytes:

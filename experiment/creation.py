@@ -7,6 +7,7 @@ import numpy as np
 
 from ..stimuli.progress import Track, untracked
 from ..stimuli.scenario_file import scenario_bytes
+from .catalog import GENERATED
 from .settings_file import default_settings
 from .study import NewScenario, Study, new_study
 
@@ -26,6 +27,6 @@ def create_study(folder: Path, seed: int | None = None, each: int = TEST_TRIALS 
             ):
                 action = ACTIONS[kind]
                 scenario = generate(action, np.random.default_rng([seed, kind, number]))
-                new.append(NewScenario(f"generated_{action}_{number:02d}", action, scenario_bytes(scenario)))
+                new.append(NewScenario(f"{GENERATED}{action}_{number:02d}", action, scenario_bytes(scenario)))
             study.add(new)
     return study

@@ -15,7 +15,7 @@ from ..stimuli.progress import Track, untracked
 from ..stimuli.scenario_file import SUFFIX, parse_scenario, scenario_bytes
 from ..stimuli.tables import LARGEST_BYTES, csv_bytes, read_table
 from ..stimuli.tracks import read_tracks, track_bytes
-from .catalog import catalog_bytes
+from .catalog import catalog_bytes, unknown_actions
 from .settings_file import parse_settings, settings_bytes
 from .study import NewScenario, Study, new_folder, new_study
 
@@ -128,18 +128,15 @@ def _key(file: str) -> str:
 def _read_labels(path: Path, study: Study) -> dict[str, str]:
     table = read_table(path, ("file", "action"))
     actions: dict[str, str] = {}
-    problems = []
+    problems, strangers = [], {}
     for row, (file, label) in enumerate(zip(table.texts("file"), table.texts("action"), strict=True)):
         if not file:
             problems.append(f"{table.place(row, 'file')}: the cell is empty. Name a track file, or remove the row.")
         elif (action := study.settings.action_named(label)) is None:
-            problems.append(
-                f"{table.place(row, 'action')}: {label!r} is not among the actions of study.yaml "
-                f"({', '.join(study.settings.actions)}). Correct it, or add it there."
-            )
+            strangers.setdefault(label, []).append(row)
         elif actions.setdefault(_key(file), action) != action:
             problems.append(f"{table.place(row, 'file')}: {file} has two different actions. Keep one row.")
-    refuse(problems)
+    refuse(problems + unknown_actions(table, strangers, "or remove them"))
     return actions
 
 

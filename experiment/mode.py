@@ -15,7 +15,7 @@ from ..stimuli.frame import Command, Edge, Effect, Input, Load, Pulse, Recentre,
 from ..stimuli.poses import strays
 from ..stimuli.scenario import Cubes, Scenario
 from .boards import Boards
-from .journal import Event
+from .events import Event
 from .plan import Plan
 from .pose_log import PoseLog
 from .schedule import Schedule

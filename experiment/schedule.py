@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from .journal import Event
+from .events import Event
 from .plan import Plan
 
 

@@ -14,7 +14,8 @@ from ..stimuli.files import write_whole
 from ..stimuli.scenario import Scenario
 from ..stimuli.scenario_file import parse_scenario
 from . import journal
-from .journal import Event, Journal
+from .events import Event
+from .journal import Journal
 from .plan import Plan, Stimulus, write_plan
 from .pose_log import PoseLog, pose_file
 from .study import Study

@@ -62,6 +62,10 @@ def parse_settings(content: bytes, path: Path) -> Settings:
             reason = str(fault["ctx"]["error"]) if fault["type"] == "value_error" else fault["msg"] + found  # type: ignore[typeddict-item]
             if fault["type"] in ("dict_type", "model_type", "dataclass_type"):
                 reason = 'write each entry beneath it on a line of its own, indented, as "name: value"'
+            elif fault["type"] == "string_type" and isinstance(fault["input"], dict):
+                reason = "this text holds a colon, so put quotes around it"
+            elif fault["type"] == "float_parsing" and "," in fault["input"]:
+                reason = f"write {fault['input'][:40]!r} with a decimal point"
             problems.append(f"{_place(path, fault['loc'], lines)}: {reason.rstrip('.')}.")
         refuse(problems)
         raise
@@ -99,6 +103,7 @@ def _plain(node: yaml.Node | None, keys: Keys, lines: dict[Keys, int], seen: set
         raise UserError(f"{_place(path, keys, lines)}: this repeats a section with *. Write it out.")
     seen.add(id(node))
     if isinstance(node, yaml.SequenceNode):
+        lines |= {(*keys, i): item.start_mark.line + 1 for i, item in enumerate(node.value)}
         return [_plain(item, (*keys, i), lines, seen, path) for i, item in enumerate(node.value)]
     mapping = {}
     for key_node, value in node.value:
@@ -128,5 +133,5 @@ def _merged(given: Any, default: Any, keys: Keys, unknown: list[tuple[Any, list[
 
 def _place(path: Path, keys: Keys, lines: dict[Keys, int]) -> str:
     line = next((lines[keys[:n]] for n in range(len(keys), 0, -1) if keys[:n] in lines), None)
-    name = ".".join(str(key) for key in keys if key != "[key]")
+    name = ".".join(str(key + 1 if isinstance(key, int) else key) for key in keys if key != "[key]")
     return f"{path}{f', line {line}' if line else ''}, {name}"

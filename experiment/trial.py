@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 from ..stimuli.frame import Edge, Input
 from ..stimuli.scenario import Scenario
-from .journal import Event
+from .events import Event
 from .pose_log import PoseLog
 
 DISPUTED_BEYOND = 0.002

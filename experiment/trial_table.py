@@ -6,7 +6,8 @@ from pathlib import Path
 from ..stimuli.files import write_whole
 from ..stimuli.tables import csv_bytes
 from . import journal
-from .journal import TRIAL_COLUMNS, Event, trials_of
+from .events import TRIAL_COLUMNS, Event
+from .journal import trials_of
 from .study import Study
 
 OUTDATED = "trials.csv is outdated.txt"

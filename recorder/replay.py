@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..experiment.journal import Event
+from ..experiment.events import Event
 from ..experiment.plan import Plan
 from ..experiment.pose_log import pose_file, read_poses
 from ..experiment.session_log import load_as_planned

@@ -9,6 +9,8 @@ from hypothesis import settings
 
 # Mesa 22.3's llvmpipe can free a fence that one of its threads still holds, and then crashes. So it gets no threads.
 os.environ["LP_NUM_THREADS"] = "0"
+# The tests already keep every core busy.
+os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from ...experiment import journal
-from ...experiment.journal import Event, trials_of
+from ...experiment.events import Event
+from ...experiment.journal import trials_of
 from ...experiment.plan import Plan
 from ...experiment.pose_log import COLUMNS, pose_file, read_poses
 from ...stimuli.errors import UserError

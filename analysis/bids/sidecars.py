@@ -6,7 +6,7 @@ from textwrap import fill
 from typing import Any
 
 from ...experiment.boards import Boards
-from ...experiment.journal import Event
+from ...experiment.events import Event
 from ...experiment.plan import Plan
 from ...experiment.pose_log import DEVICES, PARTS
 

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from studies import contents, cubelab, edit, tiny_scenario, tiny_study
 
+from cubelab.experiment.creation import create_study
 from cubelab.experiment.exchange import import_tracks, restore_bundle
 from cubelab.experiment.study import open_study
 from cubelab.stimuli import UserError, load_scenario
@@ -158,3 +159,12 @@ def test_nothing_in_a_catalog_is_lost_without_a_word(study, text, message):
     (study.folder / "catalog.csv").write_bytes(f"scenario,action,use,{text}".encode())
     with pytest.raises(UserError, match=message):
         study.catalog()
+
+
+def test_generated_scenarios_of_an_action_that_is_taken_out_count_as_retired_and_others_are_refused(tmp_path):
+    create_study(tmp_path / "generated", 1, each=1)
+    edit(tmp_path / "generated" / "study.yaml", r"(?s)  chop: Chop.*  lay: Lay\n", "")
+    assert [entry.action for entry in open_study(tmp_path / "generated").in_use()] == ["push", "shake", "stir"]
+    edit(tiny_study(tmp_path / "own").folder / "study.yaml", "lay: Lay", "put: Put")
+    with pytest.raises(UserError, match=r"^[^\n]*'lay' is not among the actions of study.yaml \(3 rows\)[^\n]*$"):
+        open_study(tmp_path / "own").catalog()

@@ -1,6 +1,9 @@
+import random
+
 import pytest
 from driving import Driver
 
+from cubelab.experiment.journal import line, read_journal
 from cubelab.stimuli.frame import Command, Recentre, Shown
 from cubelab.stimuli.poses import pose
 
@@ -209,3 +212,27 @@ def test_the_table_follows_the_head_at_first_even_while_the_controller_sleeps():
     driver = Driver()
     driver.step(head=pose((0, 0.7, 1.25), yaw=2.0), interruption="controller")
     assert Recentre() in driver.effects
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_whatever_happens_the_journal_that_results_is_taken_for_sound(seed, tmp_path):
+    rng, driver = random.Random(seed), Driver()
+    started = {"event": "started", "format": 1, "utc": "", "trials": 6, "devices": {}}
+    started |= {name: getattr(driver.plan, name) for name in ("participant", "session", "display", "pilot")}
+    driver.events.append(started := started | {"version": "1"})
+    for _ in range(600):
+        if driver.mode.over or rng.random() < 0.01:  # a stop or a crash
+            if driver.mode.schedule.finished:
+                break
+            driver = Driver([*driver.events, started])
+        commands = [Command(name) for name in ("pause", "redo", "recentre", "stop") if rng.random() < 0.01]
+        driver.step(
+            rng.choice([0.01, 0.3, 1.1, 2.5]),
+            rng.choice([None, None, "trigger", "trigger", "trigger", "menu"]),
+            rng.choice([None, 0, 0, 1]),
+            commands=tuple(commands) + (Command("pause"),) * (driver.mode.held == "experimenter"),
+            interruption=rng.choice([None] * 30 + ["dashboard", "stall"]),
+            shown=(Shown(driver.frame, rng.choice([None, driver.now, driver.now + 0.02])),),
+        )
+    (path := tmp_path / "journal.jsonl").write_bytes(b"".join(map(line, driver.events)))
+    assert driver.rows and read_journal(path) == driver.events

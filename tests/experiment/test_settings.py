@@ -22,7 +22,7 @@ def parse(text):
         ("timing:\n  gpa: 1", "line 2, timing.gpa: there is no such setting. Did you mean gap"),
         ("seed: 1\nTiming:\n  gap: 1", "line 2, Timing: there is no such setting. Did you mean timing"),
         ("esec:\n  tuch: 0.01", "esec.tuch: there is no such setting"),
-        ("timing:\n  gap: 1,5", "line 2, timing.gap: .*valid number.*'1,5'"),
+        ("timing:\n  gap: 1,5", "line 2, timing.gap: write '1,5' with a decimal point"),
         ("timing:\n  gap: -1", "timing.gap: .*greater than or equal to 0"),
         ("timing:\n  gap: nan", "timing.gap: .*finite"),
         ("timing: 3", "line 1, timing: "),
@@ -90,3 +90,8 @@ def test_a_text_that_a_translation_forgot_is_named():
     german = {key: "Text" for key in default_settings().texts.model_dump() if key not in ("instructions", "button")}
     assert untranslated(settings_with(texts=german)).endswith("in English: instructions, button.")
     assert not untranslated(settings_with(texts={"goodbye": "Cheers!"}))
+
+
+def test_a_colon_in_an_instruction_is_named():
+    with pytest.raises(UserError, match=r"line 4, texts.instructions.2: this text holds a colon"):
+        parse("texts:\n  instructions:\n  - Hallo\n  - Achtung: Es geht los\n")

@@ -1,0 +1,139 @@
+"""A session's events: their fields, and how one must follow from those before."""
+
+from typing import Any
+
+from pydantic_core import SchemaValidator, core_schema
+
+Event = dict[str, Any]
+
+# The fields of a `trial` event, in the order of trials.csv, with the types that `load_trials` gives.
+TRIAL_COLUMNS = {
+    "participant": "str",
+    "session": "int64",
+    "display": "str",
+    "trial": "int64",
+    "scenario": "str",
+    "action": "str",
+    "choice": "str",
+    "correct": "bool",
+    "response_time": "float64",
+    "choice_time": "float64",
+    "duration": "float64",
+    "timed_out": "bool",
+    "repeat": "bool",
+    "phase": "str",
+    "status": "str",
+    "interruption": "str",
+    "seen": "float64",
+    "choice_paused": "bool",
+    "attempt": "int64",
+    "version": "str",
+    "pilot": "bool",
+    "scenario_hash": "str",
+    "onset_utc": "str",
+    "onset_delay": "float64",
+    "frame_timing": "str",
+    "frame_timing_check": "float64",
+    "press_timing": "str",
+    "press_offset": "float64",
+    "poll_before": "float64",
+    "poll_after": "float64",
+    "hand": "str",
+    "frames": "int64",
+    "dropped_frames": "int64",
+    "reprojected_frames": "int64",
+    "untracked_frames": "int64",
+}
+_OF_SESSION = ("participant", "session", "display", "pilot", "version")
+_OF_RESPONSE = ("choice", "response_time", "choice_time")
+_MAY_BE_NULL = (
+    *_OF_RESPONSE,
+    *("interruption", "onset_delay", "frame_timing_check"),
+    *("press_timing", "press_offset", "poll_before", "poll_after", "hand"),
+)
+_FIELDS = {
+    "started": ("format", "utc", *_OF_SESSION, "trials", "devices"),
+    "next": ("attempt", "scenario"),
+    "trial": tuple(TRIAL_COLUMNS),
+    "redo": ("attempt",),
+    "form": ("answers",),
+    "note": ("text",),
+    "stopped": ("finished",),
+    **dict.fromkeys(("examples_again", "test_started", "rested", "paused"), ()),
+}
+_KINDS = {
+    "str": core_schema.str_schema(),
+    "bool": core_schema.bool_schema(strict=True),
+    "int64": core_schema.int_schema(strict=True, ge=-(2**63), lt=2**63),
+    "float64": core_schema.float_schema(strict=True, allow_inf_nan=False, ge=-1e12, le=1e12),
+}
+_VALUES = {name: _KINDS[kind] for name, kind in TRIAL_COLUMNS.items()} | {
+    "utc": _KINDS["str"],
+    "text": _KINDS["str"],
+    "format": _KINDS["int64"],
+    "trials": _KINDS["int64"],
+    "finished": _KINDS["bool"],
+    "devices": core_schema.dict_schema(),
+    "answers": core_schema.dict_schema(values_schema=_KINDS["str"]),
+    "display": core_schema.literal_schema(["headset", "desktop", "simulated"]),
+    "status": core_schema.literal_schema(["completed", "interrupted"]),
+}
+_VALUES |= {name: core_schema.nullable_schema(_VALUES[name]) for name in _MAY_BE_NULL}
+EVENT = SchemaValidator(
+    core_schema.tagged_union_schema(
+        {
+            event: core_schema.typed_dict_schema(
+                {name: core_schema.typed_dict_field(_VALUES[name]) for name in names}, extra_behavior="allow"
+            )
+            for event, names in _FIELDS.items()
+        },
+        discriminator="event",
+    )
+)
+
+
+class Course:
+    """A journal says most things twice, which shows up damage that leaves each line well formed."""
+
+    def __init__(self) -> None:
+        self._session: Event = {}
+        self._due = 0
+        self._announced: Event = {}
+        self._phase = "training"
+        self._completed: list[int] = []  # the attempts of this phase
+
+    def misfit(self, event: Event) -> str | None:
+        """Follow one more event, and name a field of it that cannot be right."""
+        expected: Event = {} if self._session else {"event": "started"}
+        match event["event"]:
+            case "started":
+                expected = self._session = self._session or {name: event[name] for name in _OF_SESSION}
+                self._due = event["trials"]
+            case "next":
+                self._announced = event
+            case "examples_again":
+                self._completed = []
+            case "test_started":
+                self._phase, self._completed = "test", []
+            case "redo":
+                expected["attempt"] = self._completed.pop() if self._completed else None
+            case "stopped":
+                expected["finished"] = self._phase == "test" and len(self._completed) == self._due
+            case "trial":
+                answered = all(event[name] is not None for name in _OF_RESPONSE)
+                expected |= self._session | {
+                    "attempt": self._announced.get("attempt"),
+                    "scenario": self._announced.get("scenario"),
+                    "phase": self._phase,
+                    "trial": len(self._completed) + 1,
+                    "status": "completed" if answered else "interrupted",
+                    "correct": event["choice"] == event["action"],
+                }
+                self._announced = {}
+                if answered:
+                    self._completed.append(event["attempt"])
+                    if abs(min(max(event["response_time"], 0), event["duration"]) - event["seen"]) > 1e-5:
+                        return "response_time"
+        if expected.items() <= event.items():
+            return None
+        return next(name for name, value in expected.items() if event[name] != value)
