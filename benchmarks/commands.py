@@ -24,6 +24,7 @@ COMMANDS = (
     "simulate people --participants {}",
     "analyze people",
     "export people bids --format bids",
+    "export people trials.xlsx --format excel",
 )
 CREATE = "import pathlib, cubelab.experiment.creation as c; c.create_study(pathlib.Path({!r}), each={})"
 FUNCTIONS = """

@@ -1,5 +1,6 @@
 """A session's events: their fields, and how one must follow from those before."""
 
+from operator import itemgetter
 from typing import Any
 
 from pydantic_core import SchemaValidator, core_schema
@@ -46,6 +47,8 @@ TRIAL_COLUMNS = {
 }
 _OF_SESSION = ("participant", "session", "display", "pilot", "version")
 _OF_RESPONSE = ("choice", "response_time", "choice_time")
+_IMPLIED = (*_OF_SESSION, "attempt", "scenario", "phase", "trial", "status", "correct")
+_session, _response, _implied = (itemgetter(*names) for names in (_OF_SESSION, _OF_RESPONSE, _IMPLIED))
 _MAY_BE_NULL = (
     *_OF_RESPONSE,
     *("interruption", "onset_delay", "frame_timing_check"),
@@ -104,13 +107,18 @@ class Course:
 
     def misfit(self, event: Event) -> str | None:
         """Follow one more event, and name a field of it that cannot be right."""
-        expected: Event = {} if self._session else {"event": "started"}
+        if not self._session and event["event"] != "started":
+            return "event"
+        expected: Event = {}
         match event["event"]:
+            case "next":
+                self._announced = event
+                return None
+            case "trial":
+                return self._misfit_of_trial(event)
             case "started":
                 expected = self._session = self._session or {name: event[name] for name in _OF_SESSION}
                 self._due = event["trials"]
-            case "next":
-                self._announced = event
             case "examples_again":
                 self._completed = []
             case "test_started":
@@ -119,21 +127,19 @@ class Course:
                 expected["attempt"] = self._completed.pop() if self._completed else None
             case "stopped":
                 expected["finished"] = self._phase == "test" and len(self._completed) == self._due
-            case "trial":
-                answered = all(event[name] is not None for name in _OF_RESPONSE)
-                expected |= self._session | {
-                    "attempt": self._announced.get("attempt"),
-                    "scenario": self._announced.get("scenario"),
-                    "phase": self._phase,
-                    "trial": len(self._completed) + 1,
-                    "status": "completed" if answered else "interrupted",
-                    "correct": event["choice"] == event["action"],
-                }
-                self._announced = {}
-                if answered:
-                    self._completed.append(event["attempt"])
-                    if abs(min(max(event["response_time"], 0), event["duration"]) - event["seen"]) > 1e-5:
-                        return "response_time"
-        if expected.items() <= event.items():
-            return None
-        return next(name for name, value in expected.items() if event[name] != value)
+        return next((name for name, value in expected.items() if event[name] != value), None)
+
+    def _misfit_of_trial(self, trial: Event) -> str | None:
+        announced, self._announced, answered = self._announced, {}, None not in _response(trial)
+        expected = (
+            *_session(self._session),
+            *(announced.get("attempt"), announced.get("scenario"), self._phase, len(self._completed) + 1),
+            *("completed" if answered else "interrupted", trial["choice"] == trial["action"]),
+        )
+        if _implied(trial) != expected:
+            return next(name for name, value in zip(_IMPLIED, expected, strict=True) if trial[name] != value)
+        if answered:
+            self._completed.append(trial["attempt"])
+            if abs(min(max(trial["response_time"], 0), trial["duration"]) - trial["seen"]) > 1e-5:
+                return "response_time"
+        return None

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 
 from ...experiment.catalog import Entry
 from ...stimuli.progress import Track
-from ..esec import Chain, similarity
+from ..esec import Chain
+from ..esec.measures import similarities
 from .finding import Finding, fault, remark
 
 FEWEST = 4  # takes of an action
@@ -41,4 +42,4 @@ def likeness_findings(chains: Mapping[Entry, Chain], track: Track) -> Iterator[F
 
 
 def _likeness(chain: Chain, takes: list[Chain]) -> float:
-    return sorted(similarity(chain, other) for other in takes if other is not chain)[-NEIGHBOUR]
+    return sorted(similarities(chain, [other for other in takes if other is not chain]).tolist())[-NEIGHBOUR]

@@ -1,6 +1,6 @@
 """How alike two chains are (the paper's section 5.6) and how early a decision is (2.5), both in percent."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,7 +21,7 @@ def chosen_kinds(kinds: str | Iterable[str]) -> list[int]:
 
 def difference(a: Codes, b: Codes) -> Floats:
     """Eq. 13, from 0 to 1, between cells whose kinds lie along axis 1. Broadcasts."""
-    return np.sqrt((a != b).mean(axis=1))
+    return np.sqrt((a != b).sum(axis=1, dtype=np.uint8) / a.shape[1])
 
 
 def similarity(a: Chain, b: Chain, kinds: str | Iterable[str] = KINDS) -> float:
@@ -30,9 +30,17 @@ def similarity(a: Chain, b: Chain, kinds: str | Iterable[str] = KINDS) -> float:
     `kinds` is any of "tnr", "ssr" and "dsr". Eq. 13 then divides by the root of their number, so that
     chains which differ in every chosen cell still score 0.
     """
-    chosen, columns = chosen_kinds(kinds), np.arange(max(len(a), len(b)))
-    first, second = (chain.codes[:, chosen].take(columns, axis=0, mode="clip") for chain in (a, b))
-    return float(100 * (1 - difference(first, second).mean()))
+    return float(similarities(a, [b], kinds)[0])
+
+
+def similarities(chain: Chain, others: Sequence[Chain], kinds: str | Iterable[str] = KINDS) -> Floats:
+    """The `similarity` of one chain to each of many."""
+    chosen, lengths = chosen_kinds(kinds), np.maximum([len(other) for other in others], len(chain))
+    columns = np.arange(lengths.max())
+    codes = np.array([each.codes.take(columns, axis=0, mode="clip") for each in (chain, *others)])
+    codes = codes[:, :, chosen].swapaxes(1, 2)
+    by_column = difference(codes[:1], codes[1:]).mean(axis=2)
+    return 100 * (1 - np.where(columns < lengths[:, None], by_column, 0).sum(axis=1) / lengths)
 
 
 def predictive_power(column: ArrayLike, columns: ArrayLike) -> Floats:

@@ -18,16 +18,19 @@ def init_study(folder: Path, seed: int | None, empty: bool, bundle: Path | None)
         create_study(folder, seed, each=0)
         print(f"Made {folder}, without scenarios. Set its actions in study.yaml, then import or record some.")
         return
-    study = restore_bundle(bundle, folder, seed) if bundle else create_study(folder, seed, track=track)
+    with working():
+        study = restore_bundle(bundle, folder, seed) if bundle else create_study(folder, seed, track=track)
     scenarios = counted(len(study.catalog()), "scenario" if bundle else "generated scenario")
     print(f"Made {folder}, with {scenarios}. To try it:\n  {pilot_command(study)}")
 
 
 def import_files(folder: Path, files: list[Path], labels: Path) -> None:
     study = open_study(folder)
-    added, known = import_tracks(study, files, labels, track)
+    with working():
+        added, known = import_tracks(study, files, labels, track)
+        problems = design_problems(study, stimuli_of(study, study.in_use()))
     print(f"Imported {counted(added, 'scenario')}." + (f" The study already had {known}." if known else ""))
-    if problems := design_problems(study, stimuli_of(study, study.in_use())):
+    if problems:
         print("Before it can be run:", *problems, sep="\n  ")
 
 
@@ -50,14 +53,16 @@ def export_study(folder: Path, out: Path, kind: str, gaze: bool) -> None:
 
         count = export_videos(study, out, track, gaze_overlay(study) if gaze else None)
     else:
-        count = export_tracks(study, out, track) if kind == "tracks" else export_bundle(study, out)
+        with working():
+            count = export_tracks(study, out, track) if kind == "tracks" else export_bundle(study, out)
     print(f"Wrote {counted(count, 'scenario')} to {out}.")
 
 
 def _export_sessions(study: Study, out: Path) -> None:
     from ...analysis.bids import export_bids
 
-    done = export_bids(study, out, track)
+    with working():
+        done = export_bids(study, out, track)
     people = counted(done.participants, "simulated participant" if done.display == "simulated" else "participant")
     print(f"Wrote {counted(done.sessions, 'session')} of {people} to {out}, {done.with_motion or 'none'} with motion.")
     print("Before sharing it, add Authors and License to dataset_description.json, and check that no ID is a name.")
