@@ -9,14 +9,12 @@ import pandas as pd
 import pyarrow as pa
 
 from ..experiment import journal
-from ..experiment.events import TRIAL_COLUMNS, Event
+from ..experiment.events import DISPLAYS, OF_SESSION, TRIAL_COLUMNS, Event
 from ..experiment.journal import read_journal, trials_of
 from ..experiment.pose_log import COLUMNS as POSE_COLUMNS
 from ..experiment.pose_log import pose_file, read_poses
 from ..experiment.study import Study, open_study, participant_key
 from ..stimuli.errors import UserError
-
-DISPLAYS = ("headset", "desktop", "simulated")
 
 log = logging.getLogger("cubelab")
 
@@ -78,14 +76,14 @@ def load_sessions(study: str | Path) -> pd.DataFrame:
     for events in _sessions(open_study(study)):
         start = events[0]
         done = sum(row["phase"] == "test" and row["status"] == "completed" for row in trials_of(events))
-        row = {key: start[key] for key in ("participant", "session", "display", "pilot", "version")}
+        row = {key: start[key] for key in OF_SESSION}
         row |= {"started_utc": start["utc"], "trials": done, "finished": done == start["trials"]}
         row["notes"] = "\n".join(event["text"] for event in events if event["event"] == "note")
         for event in events:
             if event["event"] == "form":
                 row |= {f"form_{field}": answer for field, answer in event["answers"].items()}
         rows.append(row)
-    columns = ["participant", "session", "display", "pilot", "version", "started_utc", "trials", "finished", "notes"]
+    columns = [*OF_SESSION, "started_utc", "trials", "finished", "notes"]
     return pd.DataFrame(rows, columns=None if rows else columns)
 
 

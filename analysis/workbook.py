@@ -19,8 +19,10 @@ def export_workbook(study: Study, path: Path) -> int:
     if path.suffix.lower() != ".xlsx" or path.exists() or not path.parent.is_dir():
         raise UserError(f"{path}: name a new file that ends in .xlsx, in a folder that exists. Nothing is overwritten.")
     trials, content = load_trials(study.folder), io.BytesIO()
-    if not 0 < len(trials) <= _MOST_ROWS:
-        raise UserError(f"{study.folder}: there are {len(trials):,} trials. A workbook needs 1 to {_MOST_ROWS:,}.")
+    if trials.empty:
+        raise UserError(f"{study.folder}: no test trial counts yet. Those of pilots are in each session's trials.csv.")
+    if len(trials) > _MOST_ROWS:
+        raise UserError(f"{study.folder}: {len(trials):,} trials are too many for Excel. Use load_trials, or R.")
     with pd.ExcelWriter(content, "xlsxwriter", engine_kwargs=_TEXT_STAYS_TEXT) as book:
         for name, table in (("trials", trials), ("sessions", load_sessions(study.folder))):
             table.to_excel(book, sheet_name=name, index=False, freeze_panes=(1, 1))

@@ -1,4 +1,4 @@
-"""All the manual's measured figures, each with its time and peak memory: python benchmarks/all.py [OUTSIDE_DATA]
+"""Every benchmark and model, each with its time and peak memory: python benchmarks/all.py [OUTSIDE_DATA]
 
 The folder has ecat, grasp, 3cent and tracks-dev.tar.xz. Without it, only what needs no outside data runs.
 """

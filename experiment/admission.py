@@ -13,7 +13,8 @@ from ..stimuli.errors import UserError, refuse
 from ..stimuli.files import is_safe_name
 from . import journal
 from .catalog import Entry
-from .plan import DisplayKind, Plan, Stimulus, differences, make_plan, read_plan, runnable_stimuli, stimuli_of
+from .events import DisplayKind
+from .plan import Plan, Stimulus, differences, make_plan, read_plan, runnable_stimuli, stimuli_of
 from .schedule import Schedule
 from .study import Study, participant_key
 

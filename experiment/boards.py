@@ -7,6 +7,8 @@ from ..stimuli.board import Board
 from .settings import Settings
 from .settings_file import default_settings
 
+_WITH_ACTIONS = ("", "example", "example_over", "example_choose", "too_late", "choose", "rest_next")
+
 
 class Boards:
     def __init__(self, settings: Settings, on_desktop: bool, total: int) -> None:
@@ -54,6 +56,3 @@ def untranslated(settings: Settings) -> str:
     if not 0 < len(same) < len(texts) / 2:
         return ""
     return f"Most texts are your own, but participants will read these in English: {', '.join(same)}."
-
-
-_WITH_ACTIONS = ("", "example", "example_over", "example_choose", "too_late", "choose", "rest_next")

@@ -21,6 +21,7 @@ class Entry(NamedTuple):
     action: str
     use: str
     remarks: tuple[tuple[str, str], ...] = ()  # the lab's own columns, kept as they are
+    listed_use: str = ""  # for an action that the study does without: the use that the file keeps, should it return
 
 
 def read_catalog(path: Path, settings: Settings, stored: Collection[str]) -> list[Entry]:
@@ -44,12 +45,13 @@ def read_catalog(path: Path, settings: Settings, stored: Collection[str]) -> lis
             problems.append(f"{table.place(row, 'scenario')}: {scenario} is listed twice. Keep one row.")
         elif use not in USES:
             problems.append(f"{table.place(row, 'use')}: {use!r} is not one of {', '.join(USES)}.")
-        elif action is None and scenario.startswith(f"{GENERATED}{label}_"):  # The study does without this action.
-            entries[scenario] = Entry(scenario, label, "retired", tuple(zip(own, remarks, strict=True)))
-        elif action is None and use != "retired":
+        elif action is None and use != "retired" and not re.fullmatch(rf"{GENERATED}{re.escape(label)}_\d+", scenario):
             strangers.setdefault(label, []).append(row)
         else:
-            entries[scenario] = Entry(scenario, action or label, use, tuple(zip(own, remarks, strict=True)))
+            uses = (use, "") if action else ("retired", use)
+            entries[scenario] = Entry(
+                scenario, action or label, uses[0], tuple(zip(own, remarks, strict=True)), uses[1]
+            )
     refuse(problems + unknown_actions(table, strangers, "or set their use to retired"))
     return list(entries.values())
 
@@ -64,7 +66,10 @@ def unknown_actions(table: Table, rows_of: Mapping[str, list[int]], otherwise: s
 
 def catalog_bytes(entries: Collection[Entry]) -> bytes:
     own = list(dict.fromkeys(name for entry in entries for name, _ in entry.remarks))
-    rows = [(*entry[:3], *(dict(entry.remarks).get(name, "") for name in own)) for entry in entries]
+    rows = [
+        (*entry[:2], entry.listed_use or entry.use, *(dict(entry.remarks).get(name, "") for name in own))
+        for entry in entries
+    ]
     return csv_bytes([(*COLUMNS, *own), *rows])
 
 

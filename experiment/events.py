@@ -1,11 +1,13 @@
 """A session's events: their fields, and how one must follow from those before."""
 
 from operator import itemgetter
-from typing import Any
+from typing import Any, Literal, get_args
 
 from pydantic_core import SchemaValidator, core_schema
 
 Event = dict[str, Any]
+DisplayKind = Literal["headset", "desktop", "simulated"]
+DISPLAYS: tuple[str, ...] = get_args(DisplayKind)
 
 # The fields of a `trial` event, in the order of trials.csv, with the types that `load_trials` gives.
 TRIAL_COLUMNS = {
@@ -45,17 +47,17 @@ TRIAL_COLUMNS = {
     "reprojected_frames": "int64",
     "untracked_frames": "int64",
 }
-_OF_SESSION = ("participant", "session", "display", "pilot", "version")
+OF_SESSION = ("participant", "session", "display", "pilot", "version")
 _OF_RESPONSE = ("choice", "response_time", "choice_time")
-_IMPLIED = (*_OF_SESSION, "attempt", "scenario", "phase", "trial", "status", "correct")
-_session, _response, _implied = (itemgetter(*names) for names in (_OF_SESSION, _OF_RESPONSE, _IMPLIED))
+_IMPLIED = (*OF_SESSION, "attempt", "scenario", "phase", "trial", "status", "correct")
+_session, _response, _implied = (itemgetter(*names) for names in (OF_SESSION, _OF_RESPONSE, _IMPLIED))
 _MAY_BE_NULL = (
     *_OF_RESPONSE,
     *("interruption", "onset_delay", "frame_timing_check"),
     *("press_timing", "press_offset", "poll_before", "poll_after", "hand"),
 )
 _FIELDS = {
-    "started": ("format", "utc", *_OF_SESSION, "trials", "devices"),
+    "started": ("format", "utc", *OF_SESSION, "trials", "devices"),
     "next": ("attempt", "scenario"),
     "trial": tuple(TRIAL_COLUMNS),
     "redo": ("attempt",),
@@ -78,7 +80,7 @@ _VALUES = {name: _KINDS[kind] for name, kind in TRIAL_COLUMNS.items()} | {
     "finished": _KINDS["bool"],
     "devices": core_schema.dict_schema(),
     "answers": core_schema.dict_schema(values_schema=_KINDS["str"]),
-    "display": core_schema.literal_schema(["headset", "desktop", "simulated"]),
+    "display": core_schema.literal_schema(list(DISPLAYS)),
     "status": core_schema.literal_schema(["completed", "interrupted"]),
 }
 _VALUES |= {name: core_schema.nullable_schema(_VALUES[name]) for name in _MAY_BE_NULL}
@@ -117,7 +119,7 @@ class Course:
             case "trial":
                 return self._misfit_of_trial(event)
             case "started":
-                expected = self._session = self._session or {name: event[name] for name in _OF_SESSION}
+                expected = self._session = self._session or {name: event[name] for name in OF_SESSION}
                 self._due = event["trials"]
             case "examples_again":
                 self._completed = []

@@ -3,7 +3,7 @@
 import hashlib
 from collections import Counter
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import yaml
 from pydantic import BaseModel, ValidationError
@@ -12,14 +12,13 @@ from ..stimuli.errors import UserError, refuse, refuse_newer_format
 from ..stimuli.files import write_whole
 from ..stimuli.scenario_file import scenario_origin
 from .catalog import Entry
+from .events import DisplayKind
 from .order import trial_order
 from .settings import Settings
 from .study import Study
 
 FORMAT = 1
 NAME = "session.yaml"
-
-DisplayKind = Literal["headset", "desktop", "simulated"]
 
 
 class Stimulus(BaseModel, frozen=True):
@@ -78,6 +77,8 @@ def design_problems(study: Study, scenarios: dict[str, Stimulus]) -> list[str]:
         problems.append(
             f"{place}: the actions have unequal numbers of test trials ({listed}). Add or retire some, "
             "or set allow.unequal_counts in study.yaml."
+            + " If an action has none, check that study.yaml spells its name as the catalog does."
+            * (0 in counts.values())
         )
     generated = sum(item.origin == "generated" for item in scenarios.values())
     if 0 < generated < len(scenarios) and not allow.mixed_origins:

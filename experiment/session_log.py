@@ -70,16 +70,17 @@ class SessionLog:
             self.table.write(self.journal.events)
 
     def rescue(self, items: list[Event | PoseLog]) -> str:
-        events = [item for item in items if not isinstance(item, PoseLog)]
+        written = list(self.journal.events)  # A save that hangs may have got as far as the journal.
+        events = [item for item in items if not isinstance(item, PoseLog) and item is not written[-1]]
         try:
             folder = Path(tempfile.mkdtemp(prefix=f"cubelab-{self._plan.participant}-"))
-            write_whole(folder / journal.NAME, b"".join(map(journal.line, [*self.journal.events, *events])))
+            write_whole(folder / journal.NAME, b"".join(map(journal.line, [*written, *events])))
             for item in items:
                 if isinstance(item, PoseLog):
                     self._write_poses(folder, item)
         except OSError:
             lines = b"".join(map(journal.line, events)).decode("utf-8")
-            return f"The last poses are lost. Add these lines to the end of {self.journal.path}:\n{lines}"
+            return f"The last poses are lost. If {self.journal.path} lacks these lines, add them:\n{lines}"
         return f"The whole journal is now in {folder}. Copy what is there into {self.folder} before going on."
 
     @staticmethod

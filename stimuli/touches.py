@@ -61,6 +61,10 @@ class Touches:
             flags[change.frame : end] = change.touching
         return flags
 
+    def with_hand(self) -> Flags:
+        """Whether each object touches the hand, (N, F)."""
+        return np.array([self.touching(self.scenario.hand, index) for index in range(len(self.seen))])
+
     def events(self) -> list[Change]:
         return [change for changes in self.changes.values() for change in changes if change.event]
 

@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...experiment import journal
+from ...experiment.events import DISPLAYS
 from ...experiment.journal import read_journal
 from ...experiment.plan import read_plan
 from ...experiment.study import Study, new_folder, participant_key
 from ...stimuli.errors import UserError
 from ...stimuli.progress import Track, untracked
 from ..form import demographics
-from ..trials import DISPLAYS, load_sessions, load_trials
+from ..trials import load_sessions, load_trials
 from . import sidecars
 from .files import write_json, write_table
 from .labels import labels_of

@@ -9,7 +9,7 @@ from ...stimuli.touches import Touches
 
 def hand_faults(touches: Touches) -> Iterator[str]:
     scenario = touches.scenario
-    touching = np.array([touches.touching(scenario.hand, index) for index in range(len(scenario.names))])
+    touching = touches.with_hand()
     touching &= touches.seen & touches.seen[scenario.hand]
     if not touching[scenario.cubes].any():
         yield (

@@ -165,6 +165,13 @@ def test_generated_scenarios_of_an_action_that_is_taken_out_count_as_retired_and
     create_study(tmp_path / "generated", 1, each=1)
     edit(tmp_path / "generated" / "study.yaml", r"(?s)  chop: Chop.*  lay: Lay\n", "")
     assert [entry.action for entry in open_study(tmp_path / "generated").in_use()] == ["push", "shake", "stir"]
+    with open_study(tmp_path / "generated").editing():
+        pass
+    edit(tmp_path / "generated" / "study.yaml", "  push: Push", "  cut: Cut\n  push: Push")
+    assert open_study(tmp_path / "generated").in_use()[0][1:3] == ("cut", "training")
+    edit(tmp_path / "generated" / "catalog.csv", ",put_on_top,", ",put_on,")
+    with pytest.raises(UserError, match="'put_on' is not among"):
+        open_study(tmp_path / "generated").catalog()
     edit(tiny_study(tmp_path / "own").folder / "study.yaml", "lay: Lay", "put: Put")
     with pytest.raises(UserError, match=r"^[^\n]*'lay' is not among the actions of study.yaml \(3 rows\)[^\n]*$"):
         open_study(tmp_path / "own").catalog()

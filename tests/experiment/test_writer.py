@@ -2,8 +2,12 @@ import threading
 import time
 
 import pytest
+from sessions import sit
+from studies import tiny_study
 
 from cubelab.experiment import writer
+from cubelab.experiment.journal import read_journal
+from cubelab.experiment.session_log import SessionLog
 from cubelab.stimuli import UserError
 from cubelab.stimuli.frame import Input, Save
 
@@ -26,3 +30,14 @@ def test_a_drive_that_never_answers_is_reported_and_what_waits_is_rescued(monkey
             time.sleep(0.01)
             working.report(given)
     answers.set()
+
+
+def test_an_event_whose_save_hung_after_the_journal_is_rescued_once(tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    study = tiny_study(tmp_path / "study")
+    log = SessionLog(study, sit(study, "P1", dies_after=1).plan, {})
+    first, second = ({"event": "note", "utc": "", "text": text} for text in "ab")
+    log.save(first)
+    log.rescue([first, second])
+    (rescued,) = tmp_path.glob("cubelab-P1-*/journal.jsonl")
+    assert [event["text"] for event in read_journal(rescued) if event["event"] == "note"] == ["a", "b"]

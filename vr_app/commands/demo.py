@@ -9,15 +9,16 @@ from ...stimuli.errors import UserError
 from ..pictures import save_pictures
 from .analyze import analyze_study
 from .scenarios import pilot_command
-from .terminal import track
+from .terminal import track, working
 
 _MARK = ".demo"
 
 
 def run_demo(folder: Path, participants: int, seed: int | None) -> None:
-    study = _demo_study(folder, seed)
-    simulate(study, participants, track)
-    save_pictures(study, pictures := folder / "results" / "pictures", track)
+    with working():
+        study = _demo_study(folder, seed)
+        simulate(study, participants, track)
+        save_pictures(study, pictures := folder / "results" / "pictures", track)
     print(f"Pictures from the renderer are in {pictures}.")
     print(f"To try the study yourself, with a mouse:\n  {pilot_command(study)}\n")
     analyze_study(folder, "simulated")

@@ -8,6 +8,7 @@ from pathlib import Path
 from ...analysis.esec import Thresholds, event_chain
 from ...stimuli.errors import UserError, refuse
 from ...stimuli.files import write_whole
+from ...stimuli.progress import untracked
 from ...stimuli.scenario_file import load_scenario
 
 _FIGURE_FORMATS = ("png", "pdf", "svg")
@@ -16,7 +17,11 @@ _FIGURE_FORMATS = ("png", "pdf", "svg")
 def print_chains(files: list[Path], as_json: bool, study: Path | None) -> None:
     """A file that cannot be read does not stop the others; all such are reported at the end."""
     problems = []
-    for file in files:
+    if len(files) > 1 and not sys.stdout.isatty():  # On a terminal, the chains themselves show the progress.
+        from .terminal import track
+    else:
+        track = untracked
+    for file in track(files, "Computing chains"):
         thresholds = _thresholds(study or _study_of(file))
         try:
             chain = event_chain(load_scenario(file), thresholds)

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from ...experiment.admission import Admission, admitted
 from ...experiment.boards import Boards, untranslated
+from ...experiment.events import DisplayKind
 from ...experiment.mode import Experiment
-from ...experiment.plan import DisplayKind
 from ...experiment.session_log import SessionLog, load_as_planned
 from ...experiment.study import Study, open_study
 from ...experiment.trial_table import REMEDY, refresh_outdated_tables

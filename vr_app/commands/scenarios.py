@@ -51,7 +51,8 @@ def export_study(folder: Path, out: Path, kind: str, gaze: bool) -> None:
     if kind == "video":
         from ..video import export_videos
 
-        count = export_videos(study, out, track, gaze_overlay(study) if gaze else None)
+        with working():
+            count = export_videos(study, out, track, gaze_overlay(study) if gaze else None)
     else:
         with working():
             count = export_tracks(study, out, track) if kind == "tracks" else export_bundle(study, out)

@@ -35,7 +35,7 @@ def reaches_of(scenario: Scenario, thresholds: Thresholds = DEFAULTS) -> list[Cu
     A cube that it has just let go of is no hypothesis: the hand's being there says nothing of where it is going.
     """
     touches, times = find_touches(scenario, thresholds), scenario.times
-    touching = np.array([touches.touching(scenario.hand, index) for index in range(len(scenario.names))])
+    touching = touches.with_hand()
     free = scenario.present[:, scenario.hand] & ~touching[scenario.cubes].any(axis=0)
     found = []
     for first, end in np.flatnonzero(np.diff(np.r_[False, free, False])).reshape(-1, 2).tolist():
