@@ -121,7 +121,7 @@ _POSE_KEYS = ("attempt", "phase", "trial", "scenario")
 def _sessions(study: Study) -> list[list[Event]]:
     found: dict[tuple[str, int], list[Event]] = {}
     for folder in study.session_folders():
-        events = read_journal(folder / journal.NAME)
+        events = [event for event in read_journal(folder / journal.NAME) if event["event"] != "next"]
         participant, session = events[0]["participant"], events[0]["session"]
         if (participant_key(participant), str(session)) != (participant_key(folder.parent.name), folder.name):
             raise UserError(

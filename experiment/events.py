@@ -59,7 +59,7 @@ _MAY_BE_NULL = (
 _FIELDS = {
     "started": ("format", "utc", *OF_SESSION, "trials", "devices"),
     "next": ("attempt", "scenario"),
-    "trial": tuple(TRIAL_COLUMNS),
+    "trial": ("event", "utc", *TRIAL_COLUMNS),
     "redo": ("attempt",),
     "form": ("answers",),
     "note": ("text",),
@@ -73,6 +73,7 @@ _KINDS = {
     "float64": core_schema.float_schema(strict=True, allow_inf_nan=False, ge=-1e12, le=1e12),
 }
 _VALUES = {name: _KINDS[kind] for name, kind in TRIAL_COLUMNS.items()} | {
+    "event": _KINDS["str"],
     "utc": _KINDS["str"],
     "text": _KINDS["str"],
     "format": _KINDS["int64"],
@@ -88,7 +89,8 @@ EVENT = SchemaValidator(
     core_schema.tagged_union_schema(
         {
             event: core_schema.typed_dict_schema(
-                {name: core_schema.typed_dict_field(_VALUES[name]) for name in names}, extra_behavior="allow"
+                {name: core_schema.typed_dict_field(_VALUES[name]) for name in names},
+                extra_behavior="ignore" if event == "trial" else "allow",  # All its fields are listed.
             )
             for event, names in _FIELDS.items()
         },
