@@ -79,7 +79,7 @@ class Visit:
             self.press()
         self.trial(1.1, 0)
         self.trial(1.1, 1)
-        self.press(aim=0)
+        self.press(1.0, aim=0)
         return self
 
     def tell(self, *command, **more):

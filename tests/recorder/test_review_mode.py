@@ -79,7 +79,7 @@ def test_all_generated_scenarios_are_retired_at_once_after_a_question(study):
     bench.play(person.pick(GENERATED), person.pick(0, names=2))
     assert len(study.in_use()) == 7
     bench.play(person.pick(GENERATED), person.pick(1, names=2))
-    assert [entry[::2] for entry in study.in_use()] == [("own0", "training"), ("own1", "test")]
+    assert [entry[:3:2] for entry in study.in_use()] == [("own0", "training"), ("own1", "test")]
     bench.play(person.pick(GENERATED), person.pick(1, names=2))
     assert uses(study).endswith("lay0:l:re lay1:l:te lay2:l:tr own0:p:tr own1:p:te")
 

@@ -177,4 +177,4 @@ def test_a_take_is_recorded_and_retired_with_mouse_and_keys(screen, tmp_path):
     assert [event.kind for event in touch_events(take)] == ["touch", "untouch"]
     assert take.boxes[-1, 2, 0] - take.boxes[0, 2, 0] > 0.2
     work("review", "key Left;at 460 360;click 1;key q")
-    assert study.catalog()[-1][::2] == ("push_001", "retired")
+    assert study.catalog()[-1][:3:2] == ("push_001", "retired")
