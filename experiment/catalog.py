@@ -48,10 +48,8 @@ def read_catalog(path: Path, settings: Settings, stored: Collection[str]) -> lis
         elif action is None and use != "retired" and not re.fullmatch(rf"{GENERATED}{re.escape(label)}_\d+", scenario):
             strangers.setdefault(label, []).append(row)
         else:
-            uses = (use, "") if action else ("retired", use)
-            entries[scenario] = Entry(
-                scenario, action or label, uses[0], tuple(zip(own, remarks, strict=True)), uses[1]
-            )
+            entry = Entry(scenario, action or label, use, tuple(zip(own, remarks, strict=True)))
+            entries[scenario] = entry if action else entry._replace(use="retired", listed_use=use)
     refuse(problems + unknown_actions(table, strangers, "or set their use to retired"))
     return list(entries.values())
 

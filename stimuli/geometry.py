@@ -15,6 +15,7 @@ Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
 CENTRE = slice(0, 3)
+LEVEL = [0, 2]  # x and z: a place or a centre as seen from above
 ROTATION = slice(3, 7)
 SIZE = slice(7, 10)
 UPRIGHT = (0.0, 0.0, 0.0, 1.0)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ...stimuli.errors import UserError
-from ...stimuli.geometry import CENTRE, bounds
+from ...stimuli.geometry import CENTRE, LEVEL, bounds
 from ...stimuli.scenario import Scenario
 from . import calculi
 from .qualitative import ANGLE, BINS, MOVED, QTC_MOVED, RATE
@@ -22,14 +22,14 @@ def qualitative_relations(scenario: Scenario, rate: float = RATE) -> pd.DataFram
     objects = [index for index in range(len(scenario.names)) if index != scenario.ground]
     boxes = np.where(scenario.present[..., None], scenario.boxes, np.nan)[:, objects]
     pairs, first, second = calculi.all_pairs(boxes)
-    a, b, (low, high), level = first[..., CENTRE], second[..., CENTRE], bounds(first), [0, 2]
+    a, b, (low, high) = first[..., CENTRE], second[..., CENTRE], bounds(first)
     found = {
-        "cardir": (calculi.cardinal_direction(a[..., level], b[..., level]), calculi.DIRECTIONS),
+        "cardir": (calculi.cardinal_direction(a[..., LEVEL], b[..., LEVEL]), calculi.DIRECTIONS),
         "voxel": (calculi.voxel_direction(a, b, high - low), calculi.VOXELS),
         "argd": (calculi.qualitative_distance(a, b, BINS), [f"{bound:.2f}" for bound in BINS]),
         "mos": (calculi.moving_or_static(a, MOVED), calculi.MOTIONS),
         "qtcb": (calculi.qtc_b(a, b, QTC_MOVED, ANGLE), calculi.SIGNS),
-        "qtcc": (calculi.qtc_c(a[..., level[::-1]], b[..., level[::-1]], QTC_MOVED, ANGLE), calculi.SIGNS),
+        "qtcc": (calculi.qtc_c(a[..., LEVEL[::-1]], b[..., LEVEL[::-1]], QTC_MOVED, ANGLE), calculi.SIGNS),
         "qtc3d": (calculi.qtc_3d(a, b, QTC_MOVED, ANGLE), calculi.SIGNS),
     }
     names = np.array(scenario.names)[objects][np.array(pairs, np.intp).reshape(-1, 2)]

@@ -10,13 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ...stimuli.contact import Indices
-from ...stimuli.geometry import SLACK, Flags, Floats, gap
+from ...stimuli.geometry import LEVEL, SLACK, Flags, Floats, gap
 from ...stimuli.scenario import Scenario
 from ...stimuli.thresholds import Thresholds
 from ...stimuli.touches import find_touches
 
 RATE = 10
-LEVEL = [0, 2]
 
 _LOOK_AHEAD = 0.25  # seconds along the cube's course
 

@@ -4,10 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....stimuli.geometry import Floats
+from ....stimuli.geometry import LEVEL, Floats
 
 CELLS = 16
-LEVEL = [0, 2]
 
 _MEMORY = 0.5
 _SURROUND = 3  # times as wide as the centre, which is one cell
